@@ -1,0 +1,78 @@
+/*
+** The private Lua state: its libraries, and a 'require' that knows only the
+** bindings and the files that are compiled in. Scripts see none of it but what
+** stdlib/runtime/sandbox.lua hands them.
+*/
+#include <string.h>
+
+#include <lualib.h>
+
+#include "host.h"
+
+static const luaL_Reg libraries[] = {
+    {LUA_GNAME, luaopen_base},       {LUA_STRLIBNAME, luaopen_string},
+    {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
+    {LUA_UTF8LIBNAME, luaopen_utf8}, {LUA_OSLIBNAME, luaopen_os}};
+
+static const luaL_Reg bindings[] = {{"host.answer", open_answer},
+                                    {"host.file", open_file},
+                                    {"host.json", open_json},
+                                    {"host.process", open_process},
+                                    {"host.regex", open_regex}};
+
+const char *check_cstring(lua_State *L, int arg) {
+  size_t size;
+  const char *text = luaL_checklstring(L, arg, &size);
+  if (strlen(text) != size) luaL_error(L, "a path or an argument holds a NUL byte");
+  return text;
+}
+
+/* The bytes of the file that is compiled in as 'name', or NULL. */
+static const char *find_embedded(const char *name, size_t *size) {
+  const char *bytes = (const char *)embedded_bytes;
+  for (size_t i = 0; i < embedded_count; i++) {
+    if (strcmp(bytes + embedded_files[i].name, name) == 0) {
+      *size = embedded_files[i].size;
+      return bytes + embedded_files[i].start;
+    }
+  }
+  return NULL;
+}
+
+/* Runs the module that argument 1 names. */
+static int open_embedded(lua_State *L) {
+  size_t size;
+  const char *name = lua_tostring(L, 1), *code = find_embedded(name, &size);
+  if (code == NULL) return luaL_error(L, "no module %s", name);
+  if (luaL_loadbufferx(L, code, size, name, "b") != LUA_OK) return lua_error(L);
+  lua_call(L, 0, 1);
+  return 1;
+}
+
+static int l_require(lua_State *L) {
+  const char *name = check_cstring(L, 1);
+  lua_CFunction open = open_embedded;
+  for (size_t i = 0; i < COUNT(bindings); i++) {
+    if (strcmp(bindings[i].name, name) == 0) open = bindings[i].func;
+  }
+  luaL_requiref(L, name, open, false);
+  return 1;
+}
+
+/* embedded(name, [only_ask]) returns the file's bytes, or true; nothing if there is none. */
+static int l_embedded(lua_State *L) {
+  size_t size;
+  const char *bytes = find_embedded(check_cstring(L, 1), &size);
+  if (bytes == NULL) return 0;
+  if (!lua_toboolean(L, 2)) lua_pushlstring(L, bytes, size);
+  return 1;
+}
+
+void modules_open(lua_State *L) {
+  for (size_t i = 0; i < COUNT(libraries); i++) {
+    luaL_requiref(L, libraries[i].name, libraries[i].func, true);
+    lua_pop(L, 1);
+  }
+  lua_register(L, "require", l_require);
+  lua_register(L, "embedded", l_embedded);
+}

@@ -1,0 +1,173 @@
+-- PCRE2 regular expressions over UTF-8. As in Lua's string library, the subject
+-- comes first. Invalid bytes match nothing. A bad pattern raises, and so does a
+-- match that hits a limit: it never reads as "no match".
+
+local host = require("host.regex")
+local run = require("runtime.run")
+
+local re = {}
+
+---`[0]` is the whole match, `[1]`... the groups, and named groups are also under their
+---names. A group that took no part is nil.
+---@alias re.Match table<integer|string, string>
+
+---A compiled pattern. Its methods are the module's functions without the pattern argument.
+---@class re.Regex
+---@field test fun(self: re.Regex, subject: string): boolean
+---@field match fun(self: re.Regex, subject: string, init: integer?): re.Match?, integer?, integer?
+---@field gmatch fun(self: re.Regex, subject: string): fun(): re.Match?, integer?, integer?
+---@field gsub fun(self: re.Regex, subject: string, replacement: re.Replacement, limit: integer?): string, integer
+---@field split fun(self: re.Regex, subject: string): string[]
+
+---Text with `$1`, `${name}` and `$$`, or a function whose nil or false keeps the match.
+---@alias re.Replacement string|fun(match: re.Match): string|false|nil
+
+local CACHE_SIZE = 256
+local cache, cached = {}, 0
+local behind = setmetatable({}, { __mode = "k" }) -- what each re.Regex stands for
+
+---@param pattern any
+---@return { code: userdata, names: table<integer, string> }
+local function compiled(pattern)
+  local found = behind[pattern] or cache[run.expect(pattern, "string", "re: the pattern")]
+  if found then return found end
+  local code, names = host.compile(pattern)
+  if not code then run.misuse("re: bad pattern '%s': %s", pattern, names) end
+  if cached == CACHE_SIZE then
+    cache, cached = {}, 0
+  end
+  cache[pattern], cached = { code = code, names = names }, cached + 1
+  return cache[pattern]
+end
+
+---@param regex { code: userdata, names: table<integer, string> }
+---@param subject string
+---@param init integer
+---@param not_empty boolean?
+---@return re.Match?, integer?, integer?
+local function find(regex, subject, init, not_empty)
+  local match, first, last = host.find(regex.code, subject, init, not_empty)
+  if not match then return nil end
+  for number, name in pairs(regex.names) do
+    match[name] = match[name] or match[number]
+  end
+  return match, first, last
+end
+
+---The first match, at or after byte `init`.
+---@param subject string
+---@param pattern string|re.Regex
+---@param init integer? negative counts from the end
+---@return re.Match? match
+---@return integer? first byte
+---@return integer? last byte
+function re.match(subject, pattern, init)
+  run.expect(subject, "string", "re: the subject")
+  init = run.expect(init, "number?", "re: init") or 1
+  if init > #subject + 1 then return nil end
+  return find(compiled(pattern), subject, math.max(init < 0 and #subject + init + 1 or init, 1))
+end
+
+---@param subject string
+---@param pattern string|re.Regex
+---@return boolean
+function re.test(subject, pattern)
+  return re.match(subject, pattern) ~= nil
+end
+
+---Iterates over the matches, giving what `match` gives.
+---@param subject string
+---@param pattern string|re.Regex
+---@return fun(): re.Match?, integer?, integer?
+function re.gmatch(subject, pattern)
+  run.expect(subject, "string", "re: the subject")
+  local regex, at, was_empty = compiled(pattern), 1, false
+  return function()
+    local match, first, last = find(regex, subject, at, was_empty)
+    if match then
+      at, was_empty = last + 1, last < first
+    end
+    return match, first, last
+  end
+end
+
+---@param template string
+---@param match re.Match
+---@return string
+local function fill(template, match)
+  local parts, at = {}, 1
+  for dollar in template:gmatch("()%$") do
+    local key, after = template:match("^%$([%d$])()", dollar)
+    if not key then
+      key, after = template:match("^%${([%w_]+)}()", dollar)
+    end
+    if key and dollar >= at then
+      local value = key == "$" and "$" or match[tonumber(key) or key] or ""
+      parts[#parts + 1], at = template:sub(at, dollar - 1) .. value, after
+    end
+  end
+  return table.concat(parts) .. template:sub(at)
+end
+
+---@param subject string
+---@param pattern string|re.Regex
+---@param replacement re.Replacement
+---@param limit integer? the most matches to replace
+---@return string result
+---@return integer count of matches
+function re.gsub(subject, pattern, replacement, limit)
+  if type(replacement) ~= "function" then
+    local template = run.expect(replacement, "string", "re.gsub: the replacement")
+    replacement = function(match) return fill(template, match) end
+  end
+  local parts, at, count = {}, 1, 0
+  for match, first, last in re.gmatch(subject, pattern) do
+    if limit and count >= limit then break end
+    parts[#parts + 1] = subject:sub(at, first - 1)
+    parts[#parts + 1] = replacement(match) or match[0]
+    at, count = last + 1, count + 1
+  end
+  if count == 0 then return subject, 0 end
+  parts[#parts + 1] = subject:sub(at)
+  return table.concat(parts), count
+end
+
+---The pieces between matches. An empty match splits only between characters.
+---@param subject string
+---@param pattern string|re.Regex
+---@return string[]
+function re.split(subject, pattern)
+  local pieces, at = {}, 1
+  for _, first, last in re.gmatch(subject, pattern) do
+    if last >= first or (first > at and first <= #subject) then
+      pieces[#pieces + 1], at = subject:sub(at, first - 1), last + 1
+    end
+  end
+  pieces[#pieces + 1] = subject:sub(at)
+  return pieces
+end
+
+---A pattern that matches exactly this text.
+---@param text string
+---@return string
+function re.escape(text)
+  return (run.expect(text, "string", "re.escape: the text"):gsub("[%p%s]", "\\%0"))
+end
+
+local REGEX = { __index = {}, __metatable = "regex" }
+for _, name in ipairs({ "test", "match", "gmatch", "gsub", "split" }) do
+  REGEX.__index[name] = function(self, subject, ...) return re[name](subject, self, ...) end
+end
+
+---@param pattern string
+---@param flags string? any of `i`, `m`, `s` and `x`, as in `(?i)`
+---@return re.Regex
+function re.compile(pattern, flags)
+  run.expect(pattern, "string", "re: the pattern")
+  if flags and not tostring(flags):find("^[imsx]*$") then run.misuse("re: flags are i, m, s and x") end
+  local regex = setmetatable({}, REGEX)
+  behind[regex] = compiled(flags and "(?" .. flags .. ")" .. pattern or pattern)
+  return regex
+end
+
+return re

@@ -1,0 +1,177 @@
+-- JSON in and out, such that what a script leaves alone keeps its value.
+-- host/json.c and lua-cjson read the text; this file mends their result, and writes.
+
+local host = require("host.json")
+
+local M = {}
+
+local next, type, getmetatable, setmetatable = next, type, getmetatable, setmetatable
+local tointeger = math.tointeger
+
+local ARRAY, RAW = { __metatable = "array" }, { __metatable = "raw" }
+local EMPTY_MARK = "\xFF"
+local MAX_DEPTH = 200
+
+local cjson = host.cjson
+cjson.decode_invalid_numbers(false)
+
+M.null = cjson.null
+
+---Marks a table as an array, which matters once it is empty.
+---@generic T: table
+---@param list T
+---@return T
+function M.array(list)
+  return getmetatable(list) == "array" and list or setmetatable(list, ARRAY)
+end
+
+---Text that is JSON already, for encode() to pass on as it is.
+---@param text string
+---@return table
+function M.raw(text)
+  return setmetatable({ text }, RAW)
+end
+
+---@param value any
+---@return string # null, array, object, or Lua's name for any other type
+function M.type(value)
+  if value == M.null then return "null" end
+  if type(value) ~= "table" then return type(value) end
+  return (getmetatable(value) == "array" or rawget(value, 1) ~= nil) and "array" or "object"
+end
+
+---Marks the arrays in what cjson made, and turns whole numbers into integers.
+---@param node table
+local function mend(node)
+  local first = node[1]
+  if first ~= nil then setmetatable(node, ARRAY) end
+  if first == EMPTY_MARK then node[1] = nil end
+  for key, value in next, node do
+    local kind = type(value)
+    if kind == "table" then
+      mend(value)
+    elseif kind == "number" and 1 / value ~= -1 / 0 then -- no integer is -0
+      node[key] = tointeger(value) or value
+    end
+  end
+end
+
+---Decodes what host.json's scan() or read() returned.
+---@param text string?
+---@param problem string? why there is no text
+---@return any value
+---@return string? problem
+function M.parse(text, problem)
+  if not text then return nil, problem end
+  local ok, value = pcall(cjson.decode, text)
+  if ok then
+    local box = { value = value }
+    mend(box)
+    return box.value
+  end
+  if not text:find("%S") then return nil, "it is empty" end
+  local what, at = value:match("^(.-) at character (%d+)$")
+  if not at then return nil, value end
+  local _, breaks = text:sub(1, tonumber(at) - 1):gsub("\n", "")
+  return nil, ("%s on line %d"):format(what:lower():gsub("t_", ""), breaks + 1)
+end
+
+---@param text string
+---@return any value
+---@return string? problem
+function M.decode(text)
+  return M.parse(host.scan(text))
+end
+
+---A deep copy of a JSON value.
+---@generic T
+---@param value T
+---@return T
+function M.copy(value)
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, item in next, value do
+    copy[key] = type(item) == "table" and M.copy(item) or item
+  end
+  return getmetatable(value) == "array" and setmetatable(copy, ARRAY) or copy
+end
+
+---Valid UTF-8: each byte that does not belong becomes U+FFFD.
+---@param text string
+---@return string
+function M.utf8(text)
+  local parts, from = {}, 1
+  while true do
+    local _, bad = utf8.len(text, from)
+    if not bad then return from == 1 and text or table.concat(parts) .. text:sub(from) end
+    parts[#parts + 1] = text:sub(from, bad - 1) .. "\u{FFFD}"
+    from = bad + 1
+  end
+end
+
+local ESCAPES = setmetatable({ ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\t"] = "\\t" }, {
+  __index = function(_, c) return ("\\u%04x"):format(c:byte()) end,
+})
+
+---@param text string
+---@return string
+local function quote(text)
+  if not text:find('^[^\0-\31"\\]*$') then text = text:gsub('[\0-\31"\\]', ESCAPES) end
+  return '"' .. M.utf8(text) .. '"'
+end
+
+---The fewest digits, from 15, that read back as the same double.
+---@param number number
+---@return string
+local function numeral(number)
+  if math.type(number) == "integer" or 1 / number == -1 / 0 then return tostring(number) end
+  if number - number ~= 0 then error("JSON cannot hold " .. number, 0) end
+  local text
+  for digits = 15, 17 do
+    text = ("%." .. digits .. "g"):format(number)
+    if tonumber(text) + 0.0 == number then break end
+  end
+  return text
+end
+
+---@param value any
+---@param depth integer
+---@return string
+local function encode(value, depth)
+  local kind = M.type(value)
+  if kind == "string" then return quote(value) end
+  if kind == "number" then return numeral(value) end
+  if kind == "boolean" then return tostring(value) end
+  if kind == "null" then return "null" end
+  if type(value) ~= "table" then error("JSON cannot hold a " .. kind, 0) end
+  if getmetatable(value) == "raw" then return value[1] end
+  if depth > MAX_DEPTH then error("JSON cannot hold a cycle, or over 200 levels of nesting", 0) end
+
+  local items = {}
+  for key in next, value do
+    local fits = kind == "object" and type(key) == "string"
+      or kind == "array" and rawget(value, #items + 1) ~= nil
+    if not fits then error("JSON cannot hold a table with gaps, or with mixed keys", 0) end
+    items[#items + 1] = key
+  end
+  if kind == "array" then
+    for i = 1, #items do
+      items[i] = encode(value[i], depth + 1)
+    end
+    return "[" .. table.concat(items, ",") .. "]"
+  end
+  table.sort(items)
+  for i, key in ipairs(items) do
+    items[i] = quote(key) .. ":" .. encode(value[key], depth + 1)
+  end
+  return "{" .. table.concat(items, ",") .. "}"
+end
+
+---One line of valid UTF-8, with sorted keys. Raises on what JSON cannot hold.
+---@param value any
+---@return string
+function M.encode(value)
+  return encode(value, 1)
+end
+
+return M

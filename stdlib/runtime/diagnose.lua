@@ -1,0 +1,95 @@
+-- Turns a script's error into a cause that a person can act on: the absolute
+-- file, the line, and what is wrong.
+
+local host = require("host.answer")
+local run = require("runtime.run")
+local suggest = require("runtime.suggest")
+
+local M = {}
+
+local MAX_MESSAGE = 2000
+
+---Lua keeps only the tail of a long file name, behind "...".
+---@param short string
+---@param name string
+---@return boolean
+local function abbreviates(short, name)
+  return short == name or short:sub(1, 3) == "..." and name:sub(3 - #short) == short:sub(4)
+end
+
+---A message handler: runs where the error was raised.
+---@param problem any
+---@return string
+function M.locate(problem)
+  local ok, message = pcall(tostring, problem)
+  if not ok or type(problem) == "table" and message:find("^table: ") then
+    message = ("an error was raised with a %s in place of a message"):format(type(problem))
+  end
+  message = message:sub(1, MAX_MESSAGE):gsub("^%?:%-?[%d?]*: ", "") -- the stdlib has no lines
+  local script = run.script --[[@as runtime.Script]]
+  local name, line = host.where()
+  name = name or script.name
+  local short, stated, rest = message:match("^([^\n]-):(%d+): (.*)$")
+  if short and abbreviates(short, name) then
+    line, message = stated, rest
+  elseif short and abbreviates(short, script.name) then
+    name, line, message = script.name, stated, rest
+  end
+  local cause = ("%s%s: %s"):format(name, line and ":" .. line or "", (message:gsub("%.$", "")))
+  return script.builtin and ("%s (used at %s)"):format(cause, script.used_at) or cause
+end
+
+---The script and line at the head of a cause.
+---@param cause string
+---@return table
+function M.origin(cause)
+  local script, line = cause:match("^([^\n]-):(%d+): ")
+  local running = run.script or {}
+  return { script = script or running.name, line = tonumber(line), used_at = running.used_at }
+end
+
+---@param name string
+---@param text string
+---@param problem string from load()
+---@return string
+function M.syntax(name, text, problem)
+  if text:sub(1, 1) == "\27" then return name .. ": this is bytecode; a script must be Lua source" end
+  if text:find("^\xFF\xFE") or text:find("^\xFE\xFF") or text:sub(1, 2):find("\0", 1, true) then
+    return name .. ":1: the file is UTF-16; save it as UTF-8"
+  end
+  local before = ("\n" .. text):match("^(.-\n)<<<<<<<")
+  if before then
+    return ("%s:%d: unresolved merge conflict markers"):format(name, select(2, before:gsub("\n", "")))
+  end
+  local line, rest = problem:match(":(%d+): (.*)$")
+  if not line then return name .. ": " .. problem end
+  local stray = rest:find("near '<\\[12]%d%d>'") and " (a typographic quote or space?)" or ""
+  return ("%s:%s: syntax error: %s%s"):format(name, line, rest, stray)
+end
+
+local WITHHELD = {
+  io = "the modules fs and proc do files and programs",
+  coroutine = "see docs/sandbox.md",
+  debug = "see docs/sandbox.md",
+  package = "require finds the stdlib, then lib/ beside the script",
+  load = "see docs/sandbox.md",
+  loadfile = "use() runs another script",
+  dofile = "use() runs another script",
+}
+
+---Raises.
+---@param name any
+---@param globals table
+function M.undefined(name, globals)
+  name = tostring(name)
+  local names = {}
+  for key in next, globals do
+    names[tostring(key)] = true
+  end
+  local help = WITHHELD[name] and (" (not in the sandbox: %s)"):format(WITHHELD[name])
+    or embedded("stdlib/" .. name .. ".lua", true) and (' (it needs require("%s"))'):format(name)
+    or suggest.hint(name, names)
+  run.misuse("undefined global '%s'%s", name, help)
+end
+
+return M

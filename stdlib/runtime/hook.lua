@@ -1,0 +1,52 @@
+-- The one way through: arm the deadline, read the event, run the scripts, answer.
+
+local answer = require("runtime.answer")
+local codec = require("runtime.codec")
+local host = require("host.answer")
+local run = require("runtime.run")
+local scripts = require("runtime.scripts")
+local verdict = require("runtime.verdict")
+
+---@param text string? default: read stdin
+---@return table? event
+---@return string? problem
+local function read_event(text)
+  local json, problem = require("host.json"), nil
+  if text then
+    text, problem = json.scan(text)
+  else
+    text, problem = json.read()
+    -- The parent of this forked run has not seen the event. Show it.
+    if text and run.notes then require("runtime.store").write(3, text .. "\0") end
+  end
+  local event
+  event, problem = codec.parse(text, problem)
+  if problem then return nil, "the event on stdin is not usable JSON: " .. problem end
+  if codec.type(event) ~= "object" then return nil, "the event on stdin is not a JSON object" end
+  if type(event.hook_event_name) ~= "string" or event.hook_event_name == "" then
+    return nil, "the event on stdin has no hook_event_name"
+  end
+  return event
+end
+
+---Never returns.
+---@param options runtime.Options
+---@param text string? the event; default: read stdin
+---@param notes table? makes this a forked run, which reports to its parent
+return function(options, text, notes)
+  host.limit(options.timeout, math.ceil(options.max_memory * 1024 * 1024))
+  run.begin(options, notes)
+  local problem = options.problem or not options.scripts[1] and "no script was given" or nil
+  if problem or notes then answer.prepare(problem) end
+
+  local event, unreadable = read_event(text)
+  if event then verdict.open(event) end
+  problem = problem or unreadable
+  if problem then
+    verdict.fail(run.verdict, options.on_failure, problem)
+  else
+    scripts.run_all(options.scripts)
+    verdict.close()
+  end
+  answer.send()
+end

@@ -1,0 +1,175 @@
+-- Finds, loads and runs scripts, and gives them `use` and `require`.
+
+local answer = require("runtime.answer")
+local codec = require("runtime.codec")
+local disk = require("runtime.disk")
+local host = require("host.answer")
+local run = require("runtime.run")
+local sandbox = require("runtime.sandbox")
+local verbs = require("runtime.verbs")
+local verdicts = require("runtime.verdict")
+
+local M = {}
+
+local MAX_DEPTH = 32 -- of use() within use()
+
+---Compiles a file as editors save it. Bytecode is unverified, so it is refused.
+---@param name string
+---@param env table
+---@param text string? default: the file's
+---@return function? chunk
+---@return string? problem
+function M.compile(name, env, text)
+  local problem
+  if not text then
+    text, problem = disk.read(name)
+    if not text then return nil, "cannot read " .. problem end
+  end
+  if text:sub(1, 3) == "\u{FEFF}" then text = text:sub(4) end
+  if text:sub(1, 1) == "#" then text = text:gsub("^[^\r\n]*", "") end
+  local chunk
+  chunk, problem = load(text, "@" .. name, "t", env)
+  if chunk then return chunk end
+  return nil, require("runtime.diagnose").syntax(name, text, problem --[[@as string]])
+end
+
+---@param script runtime.Script
+---@param name string
+---@param text string?
+---@return function? chunk
+---@return string? problem
+local function compile_for(script, name, text)
+  if not script.builtin then return M.compile(name, script.env, text) end
+  local code = embedded(name)
+  if not code then return nil, "cannot read " .. name end
+  return load(code, name, "b", script.env)
+end
+
+local LOADING = {}
+
+---@param script runtime.Script
+---@param name any
+---@return any
+function M.require(script, name)
+  local found = script.modules[run.expect(name, "string", "require: the name")]
+  if found == LOADING then run.misuse("require: %s requires itself", name) end
+  if found ~= nil then return found end
+  if name:find("^%l+$") and embedded("stdlib/" .. name .. ".lua", true) then
+    found = sandbox.read_only(require(name))
+  else
+    if name == "" or ("." .. name .. "."):find("%.%.") or name:find("[^%w_.-]") then
+      run.misuse("require: '%s' is no module name (a.b is lib/a/b.lua beside the script)", name)
+    end
+    local path = ("%s/lib/%s.lua"):format(script.folder or disk.project(), (name:gsub("%.", "/")))
+    local chunk, problem = compile_for(script, path)
+    if not chunk then run.misuse("require('%s'): %s", name, problem) end
+    script.modules[name] = LOADING
+    local _ <close> = setmetatable({}, { __close = function() script.modules[name] = found end })
+    found = chunk(name)
+    if found == nil then found = true end
+  end
+  script.modules[name] = found
+  return found
+end
+
+---@param problem any
+---@return any
+local function locate(problem)
+  return rawequal(problem, run.END) and problem or require("runtime.diagnose").locate(problem)
+end
+
+---Records a failure, and answers at once if that settles it.
+---@param mode runtime.Mode?
+---@param cause string
+local function fail(mode, cause)
+  local verdict = run.verdict
+  local before = verdict.decision
+  verdicts.fail(verdict, mode, cause)
+  if run.notes and (not before or before ~= verdict.decision) then
+    verdict.origin = require("runtime.diagnose").origin(cause)
+  end
+  if verdicts.is_final(verdict) then answer.send() end
+end
+
+local use
+
+---Runs one script. Its failure is recorded, not raised.
+---@param script table a runtime.Script's name, folder, builtin and used_at
+---@param text string? default: the file's
+---@param ... any its arguments
+local function execute(script, text, ...)
+  script.caller, script.modules = run.script, {}
+  run.script = script
+  answer.prepare()
+  local globals = { event = codec.copy(run.event), use = use }
+  for name, verb in pairs(verbs) do
+    globals[name] = verb
+  end
+  function globals.require(name) return M.require(script, name) end
+  script.env = sandbox.globals(globals)
+
+  local ok, problem = compile_for(script, script.name, text)
+  if ok then
+    ok, problem = xpcall(ok, locate, ...)
+  end
+  if not ok and problem ~= run.END then fail(script.mode, tostring(problem)) end
+  run.script = script.caller
+end
+
+---@param path string absolute
+---@return table
+local function file_script(path)
+  return { name = path, folder = path:match("^(.*)/") }
+end
+
+---@param name any
+---@param options any
+function use(name, options)
+  run.expect(name, "string", "use: the name")
+  run.expect(options, "table?", "use: the options")
+  local caller, script = run.script --[[@as runtime.Script]], nil
+  if require("runtime.options").is_word(name) then
+    script = { name = "scripts/" .. name .. ".lua", folder = "scripts", builtin = true }
+    if not embedded(script.name, true) then run.misuse("use: %s", require("tools.catalog").unknown(name)) end
+    run.note("used", name)
+  else
+    script = file_script(disk.absolute(name, caller.folder))
+    if not disk.stat(script.name) then run.misuse("use: there is no %s", script.name) end
+  end
+  script.depth = (caller.depth or 0) + 1
+  if script.depth > MAX_DEPTH then run.misuse("use: %s is nested over %d deep", name, MAX_DEPTH) end
+  local file, line = host.where()
+  script.used_at = caller.used_at or file and file .. ":" .. line
+  execute(script, nil, options)
+  answer.prepare()
+end
+
+---The files that an argument stands for on this event.
+---@param argument string
+---@return string[]? paths
+---@return string? problem
+local function expand(argument)
+  local path = disk.absolute(argument)
+  local status = path:sub(-4) ~= ".lua" and disk.stat(path)
+  if not status or status.type ~= "directory" then return { path } end
+  answer.prepare()
+  return require("runtime.folder").scripts(path, run.event.hook_event_name)
+end
+
+---Runs what the command line names, in order.
+---@param arguments { path: string?, code: string? }[]
+function M.run_all(arguments)
+  for _, argument in ipairs(arguments) do
+    if argument.code then
+      execute({ name = "(-e)" }, argument.code)
+    else
+      local ok, paths, problem = pcall(expand, argument.path)
+      if not ok or not paths then fail(nil, problem or tostring(paths)) end
+      for _, path in ipairs(ok and paths or {}) do
+        execute(file_script(path))
+      end
+    end
+  end
+end
+
+return M

@@ -1,0 +1,34 @@
+-- Cutting text to the client's limits without splitting a character.
+
+local codec = require("runtime.codec")
+
+local M = {}
+
+local MARK = "\n[luahook cut the rest: the client takes %d characters]"
+
+---At most `bytes` of valid UTF-8.
+---@param text string
+---@param bytes integer
+---@return string
+function M.head(text, bytes)
+  if #text <= bytes then return text end
+  return text:sub(1, utf8.offset(text, 0, math.max(bytes, 0) + 1) - 1)
+end
+
+---At most `cap` UTF-16 code units, the client's measure, with a mark if any went.
+---@param text string
+---@param cap integer
+---@return string
+function M.cut(text, cap)
+  text = codec.utf8(text:sub(1, 4 * (cap + 1)))
+  local mark = MARK:format(cap)
+  local units, keep = 0, 0
+  for at, code in utf8.codes(text) do
+    if units <= cap - #mark then keep = at - 1 end
+    units = units + (code > 0xFFFF and 2 or 1)
+    if units > cap then return text:sub(1, keep) .. mark end
+  end
+  return text
+end
+
+return M

@@ -1,0 +1,157 @@
+-- The one verdict that all the scripts of a run fill in, and how its parts combine.
+
+local events = require("runtime.events")
+local host = require("host.answer")
+local run = require("runtime.run")
+
+local M = {}
+
+---@class runtime.Verdict
+---@field decision "deny"|"ask"|"defer"|nil
+---@field reason string?
+---@field allow { script: runtime.Script, reason: string? }? counts only if nothing else was decided
+---@field halt string? the reason
+---@field input table? the rewritten tool_input, encoded
+---@field rewriter runtime.Script? who rewrote it last
+---@field output table? the rewritten tool_response, encoded
+---@field context string?
+---@field message string? for the user
+---@field sequence string? for the terminal
+---@field fields table<string, any> from respond()
+---@field failure string? the messages of all failures
+---@field failed_closed boolean? whether one of them calls for exit 2
+---@field origin table? the script and line that decided, for the report
+
+local RANK = { defer = 1, ask = 2, deny = 3 }
+
+---An event that this version has not heard of takes what nearly all events take.
+local UNKNOWN = { verbs = "halt tell_user terminal_notify" }
+
+---@param first string?
+---@param second string?
+---@return string?
+function M.join(first, second)
+  return first and second and first .. "\n" .. second or first or second
+end
+
+---@param kind runtime.Kind
+---@param verb string
+---@return boolean
+function M.carries(kind, verb)
+  if verb == "deny" then return kind.refusal ~= nil end
+  if verb == "respond" then return kind.fields ~= nil end
+  return kind.verbs:find(verb, 1, true) ~= nil
+end
+
+---Makes this the event of the run.
+---@param event table
+function M.open(event)
+  run.event, run.kind = event, events[event.hook_event_name] or UNKNOWN
+end
+
+---Remembers which line of which script is speaking.
+---@param verdict runtime.Verdict
+function M.attribute(verdict)
+  if not run.notes then return end
+  local script, line = host.where()
+  local running = run.script or {}
+  verdict.origin = { script = script or running.name, line = line, used_at = running.used_at }
+end
+
+---The strictest decision stands; the reasons for it are joined.
+---@param verdict runtime.Verdict
+---@param decision "deny"|"ask"|"defer"
+---@param reason string?
+function M.decide(verdict, decision, reason)
+  if decision == verdict.decision then
+    verdict.reason = M.join(verdict.reason, reason)
+  elseif RANK[decision] > (RANK[verdict.decision] or 0) then
+    verdict.decision, verdict.reason = decision, reason
+    M.attribute(verdict)
+  end
+end
+
+---@param verdict runtime.Verdict
+---@param reason string
+function M.halt(verdict, reason)
+  verdict.halt = reason
+  if run.kind.refusal == "resume" then -- there a denial says the opposite: keep working
+    verdict.decision, verdict.reason = nil, nil
+  elseif run.kind.refusal then
+    M.decide(verdict, "deny", reason)
+  end
+  M.attribute(verdict)
+end
+
+---Whether nothing that a later script does could matter.
+---@param verdict runtime.Verdict
+---@return boolean
+function M.is_final(verdict)
+  return verdict.halt ~= nil or verdict.decision == "deny" and run.kind.refusal ~= "feedback"
+end
+
+---What the verdict comes to.
+---@param verdict runtime.Verdict
+---@return "deny"|"ask"|"defer"|"allow"|nil decision
+---@return string? reason
+function M.decision(verdict)
+  if verdict.decision then return verdict.decision, verdict.reason end
+  if verdict.allow and not verdict.failure then return "allow", verdict.allow.reason end
+end
+
+---The mode that holds where none was chosen.
+---@return runtime.Mode
+function M.default_mode()
+  return run.options.on_failure or run.kind.lenient and "warn" or "deny"
+end
+
+---@param verdict runtime.Verdict
+---@param message string
+local function warn(verdict, message)
+  if M.carries(run.kind, "tell_user") then
+    verdict.message = M.join(message, verdict.message)
+  elseif M.carries(run.kind, "terminal_notify") then
+    verdict.sequence = require("runtime.terminal").warning(message, verdict.sequence)
+  end
+end
+
+---Applies a failure.
+---@param verdict runtime.Verdict
+---@param mode runtime.Mode?
+---@param cause string
+function M.fail(verdict, mode, cause)
+  local kind = run.kind
+  local lead = cause == host.HOLE and "luahook" or "luahook: " -- the host fills in ": cause"
+  local message = ("%s%s. %s"):format(lead, cause, host.MEND)
+  verdict.failure = M.join(verdict.failure, message)
+  mode = mode or M.default_mode()
+
+  if not run.event.hook_event_name then
+    verdict.halt, verdict.failed_closed = message, true
+  elseif mode == "halt" and M.carries(kind, "halt") then
+    M.halt(verdict, message)
+    verdict.failed_closed = kind.refusal ~= "resume"
+  elseif mode == "warn" or kind.refusal == "resume" and run.event.stop_hook_active == true then
+    warn(verdict, message)
+  elseif mode == "ask" and M.carries(kind, "ask") and not kind.unattended then
+    M.decide(verdict, "ask", message)
+    if kind.refusal == "request" then warn(verdict, message) end -- its dialog shows no reason
+  else
+    if kind.refusal then M.decide(verdict, "deny", message) end
+    verdict.failed_closed = true
+  end
+end
+
+---Fails the run if the client would discard a rewrite of the input.
+function M.close()
+  local verdict = run.verdict
+  local decision = M.decision(verdict)
+  if not verdict.input or decision == "deny" then return end
+  local condition = decision == "defer" and "with defer"
+    or run.kind.refusal == "request" and decision ~= "allow" and "on PermissionRequest without allow"
+  if not condition then return end
+  local cause = ("%s: the client discards rewrite_input %s"):format(verdict.rewriter.name, condition)
+  M.fail(verdict, verdict.rewriter.mode, cause)
+end
+
+return M
