@@ -92,6 +92,30 @@ function M.name_fits(glob, name)
   return wildcard(tokens, split(name, CHARACTER), "*", token_fits)
 end
 
+local MAX_ENTRIES = 20000
+
+---The files that a shell would put for an absolute glob.
+---@param glob string
+---@return string[] paths
+---@return boolean whole false if it gave up
+function M.expand(glob)
+  local paths, entries = { "" }, 0
+  for part in glob:gmatch("[^/]+") do
+    local deeper = {}
+    for _, folder in ipairs(paths) do
+      local names = part:find("[*?[]") and (disk.list(folder .. "/") or {})
+      entries = entries + (names and #names or 1)
+      if entries > MAX_ENTRIES then return {}, false end
+      for _, name in ipairs(names or { part }) do
+        local hidden = name:sub(1, 1) == "." and part:sub(1, 1) ~= "."
+        if not names or not hidden and M.name_fits(part, name) then deeper[#deeper + 1] = folder .. "/" .. name end
+      end
+    end
+    paths = deeper
+  end
+  return paths, not glob:find("[@!+*?]%(")
+end
+
 ---The folders that a glob starts from, and the glob without its anchor.
 ---@param glob string
 ---@return string[]? bases nil if it may start at any depth

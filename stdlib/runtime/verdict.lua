@@ -105,9 +105,10 @@ function M.default_mode()
   return run.options.on_failure or run.kind.lenient and "warn" or "deny"
 end
 
+---Tells the user, by whatever means the event has.
 ---@param verdict runtime.Verdict
 ---@param message string
-local function warn(verdict, message)
+function M.warn(verdict, message)
   if M.carries(run.kind, "tell_user") then
     verdict.message = M.join(message, verdict.message)
   elseif M.carries(run.kind, "terminal_notify") then
@@ -132,10 +133,10 @@ function M.fail(verdict, mode, cause)
     M.halt(verdict, message)
     verdict.failed_closed = kind.refusal ~= "resume"
   elseif mode == "warn" or kind.refusal == "resume" and run.event.stop_hook_active == true then
-    warn(verdict, message)
+    M.warn(verdict, message)
   elseif mode == "ask" and M.carries(kind, "ask") and not kind.unattended then
     M.decide(verdict, "ask", message)
-    if kind.refusal == "request" then warn(verdict, message) end -- its dialog shows no reason
+    if kind.refusal == "request" then M.warn(verdict, message) end -- its dialog shows no reason
   else
     if kind.refusal then M.decide(verdict, "deny", message) end
     verdict.failed_closed = true

@@ -1,0 +1,159 @@
+-- Files, within the grants. A relative path is taken from the project. A missing grant
+-- raises; what the disk refuses gives `nil, message`.
+
+local disk = require("runtime.disk")
+local grants = require("runtime.grants")
+local path = require("path")
+local run = require("runtime.run")
+local store = require("runtime.store")
+
+local fs = {}
+
+local BLOCK = 64 * 1024
+
+---Does something with the resolved path, so that what is touched is what was checked.
+---@param access "read"|"write"
+---@param p string
+---@param action function
+---@param ... any
+---@return any result
+---@return string? message
+local function granted(access, p, action, ...)
+  local resolved, problem = path.resolve(p)
+  if not resolved then return nil, problem end
+  grants.check_path(access, resolved)
+  local result
+  result, problem = action(resolved, ...)
+  if result then return result end
+  return nil, problem
+end
+
+---@param p string
+---@return string? text
+---@return string? message
+function fs.read(p)
+  return granted("read", p, disk.read)
+end
+
+---@param name string
+---@param backwards boolean?
+---@return (fun(): string?)? next_line
+---@return string? message
+local function lines_of(name, backwards)
+  local readable, problem = disk.slice(name, 0, 1)
+  local status = readable and disk.stat(name)
+  if not status then return nil, problem end
+  local low, high = 0, status.size -- what is still unread
+  if high > 0 and disk.slice(name, high - 1, 1) == "\n" then high = high - 1 end
+  local pieces, taken, partial = {}, 0, status.size > 0 and {} or nil
+
+  ---Reads the next block, and cuts it into pieces in the order in which they are wanted.
+  local function refill()
+    local size = math.min(BLOCK, high - low)
+    local block = assert(disk.slice(name, backwards and high - size or low, size))
+    low, high = backwards and low or low + size, backwards and high - size or high
+    pieces, taken = {}, 0
+    for piece in (block .. "\n"):gmatch("([^\n]*)\n") do
+      pieces[#pieces + 1] = piece
+    end
+  end
+
+  return function()
+    while partial do
+      if taken == #pieces then refill() end
+      taken = taken + 1
+      table.insert(partial, backwards and 1 or #partial + 1, pieces[backwards and #pieces + 1 - taken or taken])
+      if taken < #pieces or low == high then
+        local line = table.concat(partial)
+        partial = taken < #pieces and {} or nil
+        return line:sub(-1) == "\r" and line:sub(1, -2) or line
+      end
+    end
+  end
+end
+
+---Iterates over a file's lines, without their endings, holding little of it in memory.
+---@param p string
+---@param options { reverse: boolean? }? from the end, as for a transcript
+---@return (fun(): string?)? next_line
+---@return string? message
+function fs.lines(p, options)
+  return granted("read", p, lines_of, run.expect_options(options, { reverse = "boolean" }, "fs.lines").reverse)
+end
+
+---Creates or replaces a file at one stroke, keeping its mode.
+---@param p string
+---@param text string
+---@return true? ok
+---@return string? message
+function fs.write(p, text)
+  return granted("write", p, store.replace, run.expect(text, "string", "fs.write: the text"))
+end
+
+---@param p string
+---@param text string
+---@return true? ok
+---@return string? message
+function fs.append(p, text)
+  return granted("write", p, store.append, run.expect(text, "string", "fs.append: the text"))
+end
+
+---Copies a file. A new copy gets the mode of the original.
+---@param from string
+---@param to string
+---@return true? ok
+---@return string? message
+function fs.copy(from, to)
+  local text, problem = fs.read(from)
+  if not text then return nil, problem end
+  return granted("write", to, store.replace, text, (fs.stat(from) or {}).mode)
+end
+
+---The names in a folder, sorted.
+---@param p string
+---@return string[]? names
+---@return string? message
+function fs.list(p)
+  return granted("read", p, disk.list)
+end
+
+---Makes a folder, and any that are missing above it.
+---@param p string
+---@return true? ok
+---@return string? message
+function fs.mkdir(p)
+  return granted("write", p, store.mkdir)
+end
+
+---Removes a file, an empty folder, or a symlink itself.
+---@param p string
+---@return true? ok
+---@return string? message
+function fs.remove(p)
+  local folder, name = disk.absolute(run.expect(p, "string", "a path")):match("^(.*/)(.*)$")
+  local parent, problem = path.resolve(folder)
+  if not parent then return nil, problem end
+  local target = path.join(parent, name)
+  grants.check_path("write", target)
+  local ok
+  ok, problem = store.remove(target)
+  return ok, problem
+end
+
+---@class fs.Status
+---@field type "file"|"directory"|"other"
+---@field size integer
+---@field mode integer its permission bits
+---@field mtime number seconds since the epoch
+---@field inode integer
+
+---Follows symlinks, and needs no grant.
+---@param p string
+---@return fs.Status? status
+---@return string? message
+function fs.stat(p)
+  local status, problem = disk.stat(disk.absolute(run.expect(p, "string", "a path")))
+  return status, problem
+end
+
+return fs

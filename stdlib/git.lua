@@ -1,0 +1,81 @@
+-- Git's root, branch and HEAD, read from its files: no process and no grant.
+-- Each function takes a folder, by default the event's `cwd`, and gives `nil, message`
+-- outside a repository.
+
+local disk = require("runtime.disk")
+local repositories = require("runtime.repository")
+local run = require("runtime.run")
+
+local git = {}
+
+---@param folder string?
+---@return runtime.Repository?
+---@return string? message
+local function find(folder)
+  folder = run.expect(folder, "string?", "git: the folder") or type(run.event.cwd) == "string" and run.event.cwd or "."
+  local repository = repositories.find(folder)
+  return repository, not repository and folder .. ": not in a Git repository" or nil
+end
+
+---@param folder string?
+---@return string? head what the file HEAD says
+---@return runtime.Repository|string repository or the message
+local function read_head(folder)
+  local repository, message = find(folder)
+  if not repository then return nil, message --[[@as string]] end
+  local head = repositories.line(repository.git_dir .. "/HEAD")
+  if head == "ref: refs/heads/.invalid" then return nil, "the repository keeps its refs in a reftable" end
+  return head, head and repository or repository.git_dir .. "/HEAD cannot be read"
+end
+
+---The top of the working tree.
+---@param folder string?
+---@return string? root
+---@return string? message
+function git.root(folder)
+  local repository, message = find(folder)
+  return repository and repository.root, message
+end
+
+---@param folder string?
+---@return string? branch nil also if HEAD is detached
+---@return string? message
+function git.branch(folder)
+  local head, message = read_head(folder)
+  if not head then return nil, message --[[@as string]] end
+  local branch = head:match("^ref: refs/heads/(.+)")
+  return branch, not branch and "HEAD is detached" or nil
+end
+
+---The hash of the commit that is checked out.
+---@param folder string?
+---@return string? hash nil also before the first commit
+---@return string? message
+function git.head(folder)
+  local value, repository = read_head(folder)
+  if not value then return nil, repository --[[@as string]] end
+  local common = repository --[[@as runtime.Repository]].common_dir
+  for _ = 1, 5 do -- as many symbolic refs as Git follows
+    local ref = value and value:match("^ref: (refs/.+)")
+    if not ref or ref:find("..", 1, true) then break end
+    value = repositories.line(common .. "/" .. ref)
+    if not value then
+      local packed = disk.read(common .. "/packed-refs") or ""
+      local at = packed:find(" " .. ref .. "\n", 1, true)
+      value = at and packed:sub(math.max(at - 64, 1), at - 1):match("[^\n]*$")
+    end
+  end
+  local hash = value and value:match("^%x+$")
+  return hash, not hash and "there is no commit yet" or nil
+end
+
+---The roots of all the repository's working trees, the main one first.
+---@param folder string?
+---@return string[]? roots
+---@return string? message
+function git.worktrees(folder)
+  local repository, message = find(folder)
+  return repository and repositories.worktrees(repository), message
+end
+
+return git

@@ -1,0 +1,95 @@
+-- Programs, within the grants: an argv and no shell, one child at a time.
+
+local child = require("runtime.child")
+local disk = require("runtime.disk")
+local grants = require("runtime.grants")
+local host = require("host.answer")
+local run = require("runtime.run")
+
+local proc = {}
+
+---@class proc.Result
+---@field code integer its exit status, or 128 plus the signal that ended it
+---@field stdout string
+---@field stderr string
+---@field timed_out boolean
+
+---@class proc.Options
+---@field cwd string? default: the event's; a relative one is taken from the project
+---@field stdin string?
+---@field env table<string, string|false>? on top of the hook's environment; false unsets
+---@field timeout number? seconds; default: until shortly before the hook's deadline
+
+local OPTIONS = { cwd = "string", stdin = "string", env = "table", timeout = "number" }
+
+---Where a program is: a bare name on the hook's PATH, or a path from the project. Needs no grant.
+---@param name string
+---@return string? path
+function proc.which(name)
+  if not run.expect(name, "string", "a program's name"):find("/", 1, true) then return child.which(name) end
+  return child.is_program(disk.absolute(name)) and disk.absolute(name) or nil
+end
+
+---@param changes table
+---@return string[]
+local function environment(changes)
+  local entries = {}
+  for _, entry in ipairs(require("host.process").environ()) do
+    if changes[entry:match("^[^=]*")] == nil then entries[#entries + 1] = entry end
+  end
+  for name, value in pairs(changes) do
+    if not tostring(name):find("^[^=\0]+$") then run.misuse("proc.run: '%s' is not a variable's name", name) end
+    entries[#entries + 1] = value and name .. "=" .. run.expect(value, "string", "proc.run: env." .. name) or nil
+  end
+  return entries
+end
+
+---How long a child may take, and how long it then has to end. A tenth of the hook's time, up
+---to a second, is kept back, so that the script can still answer.
+---@param wanted number?
+---@return number seconds
+---@return number grace
+local function allowance(wanted)
+  local reserve = math.min(run.options.timeout / 10, 1)
+  local left = run.options.timeout - reserve - host.elapsed()
+  if wanted and (wanted <= 0 or wanted ~= wanted) then run.misuse("proc.run: timeout must be above 0") end
+  if wanted and wanted > left then
+    run.misuse("proc.run: a timeout of %g s does not fit the %.1f s that are left; raise --timeout", wanted, left)
+  end
+  return wanted or left, reserve / 2
+end
+
+---Runs a program to its end. It needs `--allow-run`.
+---@param argv string[]
+---@param options proc.Options?
+---@return proc.Result? result nil if it could not be started
+---@return string? message
+function proc.run(argv, options)
+  options = run.expect_options(options, OPTIONS, "proc.run")
+  local arguments = {}
+  for i = 1, math.max(#run.expect(argv, "table", "proc.run: argv (no shell is involved)"), 1) do
+    arguments[i] = run.expect(argv[i], "string", ("proc.run: argv[%d]"):format(i))
+    if argv[i]:find("\0", 1, true) then run.misuse("proc.run: argv[%d] holds a NUL byte", i) end
+  end
+  local name = arguments[1]
+  local program = name:find("/", 1, true) and disk.absolute(name) or child.which(name)
+  grants.check_program(name, program, child.which)
+  local seconds, grace = allowance(options.timeout)
+  if not program then return nil, name .. ": not found on PATH" end
+
+  local cwd = disk.absolute(options.cwd or type(run.event.cwd) == "string" and run.event.cwd or ".")
+  local found, problem = disk.stat(cwd)
+  if not found then return nil, problem end
+  if name:find("/", 1, true) then arguments[1] = program end
+  return child.run({
+    path = program,
+    argv = arguments,
+    environment = environment(options.env or {}),
+    cwd = cwd,
+    stdin = options.stdin or "",
+    seconds = seconds,
+    grace = grace,
+  })
+end
+
+return proc

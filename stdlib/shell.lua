@@ -1,0 +1,116 @@
+-- Bash command lines, seen as the commands that they could run. Nothing is ever run.
+
+local disk = require("runtime.disk")
+local run = require("runtime.run")
+
+local shell = {}
+
+---@class shell.Word
+---@field text string quotes removed and values filled in; what is unknown stays as written
+---@field known boolean whether `text` is its exact value
+---@field shape string? if it is not known: `text` with a "\0" for each unknown stretch
+---@field glob boolean? whether the shell would match it against file names
+---@field spreads boolean? whether it may stand for several words, or none
+---@field from integer? its first byte in the text; nil if it does not stand there verbatim
+---@field to integer? its last byte
+---@field commands shell.Command[]? those whose output goes into it
+---@field process boolean? whether it is a process substitution
+---@field package assigns table?
+
+---@class shell.Redirect
+---@field op string as written: `>`, `>>`, `<`, `<<`, `&>`, `>&` and so on
+---@field fd integer|string the descriptor, or `{name}`
+---@field file shell.Word? the file that it opens
+---@field writes boolean? whether it opens that for writing
+---@field body shell.Word? a here-document's or here-string's text
+---@field duplicates string? the descriptor that it copies
+
+---@class shell.Stdin
+---@field kind "pipe"|"file"|"text"
+---@field commands shell.Command[] those whose output arrives
+---@field body shell.Word? the text that arrives, where the command line shows it
+---@field file shell.Word?
+
+---@class shell.Command
+---@field name string? the program's base name; nil if it cannot be determined, "" if there is none
+---@field argv string[] the `text` of each word, the program first
+---@field words shell.Word[]
+---@field cwd string? nil if it is not known
+---@field place string the working directory as a shape, known or not
+---@field env table<string, string|false> what the text puts in its environment; false is unknown
+---@field redirects shell.Redirect[] its own, after those of what encloses it
+---@field stdin shell.Stdin? nil if it has the tool's own
+---@field wrapper shell.Command? the command that runs it
+---@field code shell.Word? the shell code that it runs, if it is a shell, `eval` or the like
+---@field remote boolean? whether it runs on another machine or in a container
+---@field calls_function boolean? whether it names a function that the text defines
+---@field recursive boolean? whether that function is calling itself
+
+---@class shell.Options
+---@field flags table<string, string|true> under each of its names: an option's last value, or true
+---@field given { name: string, value: string?, at: integer, mark: string? }[] in order, by first names; `mark` is what follows `=` in the spec
+---@field operands string[]
+---@field at integer[] each operand's index in argv
+---@field dashes integer? how many operands came before `--`, if it was there
+
+---Every simple command that the text could run. A wrapper and the command inside it are
+---both listed.
+---@param text string
+---@param options { cwd: string? }? where it starts; default: the event's `cwd`
+---@return shell.Command[]? commands nil if the text is invalid or passes a limit
+---@return string? message with the position
+function shell.commands(text, options)
+  run.expect(text, "string", "shell.commands: the text")
+  local cwd = options and run.expect_options(options, { cwd = "string" }, "shell.commands").cwd
+  cwd = disk.absolute(cwd or type(run.event.cwd) == "string" and run.event.cwd or ".")
+  local variables = { ["."] = cwd, PWD = cwd, HOME = disk.folder_in("HOME"), TMPDIR = disk.folder_in("TMPDIR") }
+  local ok, result = pcall(require("shell.walk").commands, text, variables)
+  if ok then return result end
+  return nil, require("shell.literal").explain(text, result)
+end
+
+---For approving: the argv, only if the text is one literal command with a bare program name
+---and no assignment, redirection, substitution or glob.
+---@param text string
+---@return string[]?
+function shell.simple(text)
+  return require("shell.literal").argv(run.expect(text, "string", "shell.simple: the text"))
+end
+
+---Text that a shell reads as exactly this one word, or these words.
+---@param value string|string[]
+---@return string
+function shell.quote(value)
+  return require("shell.literal").quote(value)
+end
+
+---Parses options as getopt_long does: clusters, `--name=value`, `--`, and abbreviations
+---that fit one option alone. Options that the spec lacks count as taking no value.
+---@param argv string[]
+---@param spec string? as in `"-f|--force -m|--message= --color=?"`: `=` takes a value, `=?` may have one attached
+---@param first integer? the first argument to read; default: 2
+---@param stop integer? this many operands end the options; 1 finds a subcommand
+---@return shell.Options
+function shell.options(argv, spec, first, stop)
+  run.expect(argv, "table", "shell.options: argv")
+  return require("shell.options")(argv, run.expect(spec, "string?", "shell.options: the spec") or "", first, stop)
+end
+
+---The absolute path that one of a command's words names, as a shape: it has a "\0" for each
+---unknown stretch, and starts with one if even its beginning is unknown.
+---@param command shell.Command
+---@param word shell.Word|string
+---@return string
+function shell.path(command, word)
+  return require("shell.place").of(type(word) == "table" and (word.shape or word.text) or word, command.place)
+end
+
+---Where a `find` command searches.
+---@param command shell.Command
+---@return shell.Word[] roots
+---@return integer expression the index in argv at which its expression starts
+function shell.find_roots(command)
+  return require("shell.place").find_roots(command)
+end
+
+return shell

@@ -1,0 +1,133 @@
+-- The programs whose use of files fits none of the roles in operands.lua.
+
+---@type table<string, shell.Role>
+local M = {}
+
+---A shell's code is listed as commands of its own. A script's is not.
+function M.shell(use)
+  if use.command.code then return end
+  use.files.complete = false
+  use:operands("reads", 1, 1)
+end
+
+function M.sed(use, roles)
+  if use.given["-i"] and use.words[1] and use.words[1].text == "" then table.remove(use.words, 1) end -- BSD's suffix
+  local script = use:value("-e") or not use.scripted and use.words[1]
+  -- Its commands w, r and e name files and programs of their own.
+  local plain = script and script.known and not (script.text .. " "):find("%f[%a][gpI]*[wWrRe]%s")
+  use.files.complete = use.files.complete and plain or false
+  roles.search(use)
+end
+
+function M.jq(use, roles)
+  local taken, words = {}, use.command.words
+  for _, given in ipairs(use.options.given) do -- these take two values
+    if (" --arg --argjson --slurpfile --rawfile "):find(" " .. given.name .. " ", 1, true) then
+      taken[words[given.at + 1] or 0], taken[words[given.at + 2] or 0] = true, true
+      if given.name:find("file$") then use:word("reads", words[given.at + 2]) end
+    end
+  end
+  local operands = {}
+  for _, word in ipairs(use.words) do
+    if not taken[word] then operands[#operands + 1] = word end
+  end
+  use.words, use.given["-r"], use.given["-R"] = operands, nil, nil
+  if not (use.given["--args"] or use.given["--jsonargs"]) then roles.search(use) end
+end
+
+function M.dd(use)
+  for _, word in ipairs(use.words) do
+    local side, name = word.text:match("^([io])f=(.*)")
+    if side then use:word(side == "i" and "reads" or "writes", use.tail(word, name)) end
+  end
+end
+
+function M.tar(use)
+  local old_style = use.options.at[1] == 2 and table.remove(use.words, 1).text or ""
+  local archive = use:value("-f") or old_style:find("f") and table.remove(use.words, 1) or nil
+  local packs = use.given["-c"] or old_style:find("[cru]")
+  use:word(packs and "writes" or "reads", archive)
+  local folder = use:value("-C")
+  for _, word in ipairs(packs and use.words or {}) do
+    local relative = folder and not word.text:find("^/")
+    local shape = relative and (folder.shape or folder.text) .. "/" .. (word.shape or word.text)
+    use:word("reads", shape and { text = shape, shape = shape } or word)
+  end
+  if use.access == "writes" and (use.given["-x"] or old_style:find("x")) then use.files.complete = false end
+end
+
+function M.curl(use)
+  for _, given in ipairs(use.options.given) do
+    local name = given.mark == "@" and given.value and given.value:match("^[%w_-]*=?[@<]([^;]+)$")
+    if name then use:word("reads", use.tail(use.command.words[given.at], name)) end
+  end
+  for _, word in ipairs(use.words) do
+    local name = word.text:match("^file://(/.*)")
+    if name then use:word("reads", use.tail(word, name)) end
+  end
+  if use.access == "writes" and use.given["-O"] then use.files.complete = false end
+end
+
+function M.find(use)
+  local command = use.command
+  local roots, first = require("shell.place").find_roots(command)
+  local name, acts = "\0", false
+  for i = first, #command.argv do
+    local argument, value = command.argv[i], command.words[i + 1]
+    if argument:find("^%-i?name$") and value then name = (value.shape or value.text):gsub("%*+", "\0") end
+    if argument:find("^%-fprint") or argument == "-fls" then use:word("writes", value) end
+    acts = acts or argument == "-delete" and "writes"
+    if argument:find("^%-exec") and value and (" cat head tail grep less "):find(" " .. value.text .. " ", 1, true) then
+      acts = "reads"
+    end
+  end
+  for _, root in ipairs(acts and roots or {}) do
+    use:word(acts --[[@as string]], { text = name, shape = (root.shape or root.text) .. "/\0/" .. name })
+  end
+end
+
+---Git's subcommands that take paths: a role, and options. The rest touch what no argument names.
+local GIT = {
+  status = { "none" },
+  ["rev-parse"] = { "none" },
+  ["ls-files"] = { "none" },
+  ["check-ignore"] = { "none" },
+  add = { "read" },
+  blame = { "read", "-L=" },
+  grep = { "search", "-e=! -f=<! -A= -B= -C= -m= -y|-i|-r" },
+  diff = { "revisions", "--output=> -S= -G=" },
+  show = { "revisions", "--output=> -S= -G=" },
+  log = { "revisions", "--output=> -S= -G= -n= --grep= --author= --since= --until= -p|-u|--patch" },
+  ["cat-file"] = { "revisions" },
+  rm = { "write" },
+  mv = { "move" },
+}
+
+---Operands that are revisions, REVISION:PATH, or paths. A revision is no file on the disk.
+function M.revisions(use)
+  if use.command.argv[use.first - 1] == "log" and not use.given["-p"] then return end
+  for i, word in ipairs(use.words) do
+    local inside = word.text:match("^[^:]*:(.+)")
+    local place = require("shell.place").of(word.shape or word.text, use.command.place)
+    local is_path = i > (use.options.dashes or i) or not word.known or require("runtime.disk").stat((place:gsub("\0", "")))
+    if inside or is_path then use:word("reads", inside and use.tail(word, inside) or word) end
+  end
+end
+
+function M.git(use, _, apply)
+  local command, at = use.command, use.options.at[1]
+  local known = at and GIT[command.argv[at]]
+  if not known then
+    use.files.complete = use.files.complete and not at
+    return
+  end
+  local folder = use:value("-C")
+  if folder then
+    local place = require("shell.place").of(folder.shape or folder.text, command.place)
+    command = setmetatable({ place = place }, { __index = command })
+  end
+  if known[1] == "write" and table.concat(command.argv, " "):find(" %-%-cached%f[%s\0]") then return end
+  if known[1] ~= "none" then apply(use.files, command, use.access, known[1], known[2] or "", at + 1) end
+end
+
+return M

@@ -1,0 +1,148 @@
+"""What the Python suites share: the binary, scratch folders, events and answers."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("BUILD", "build")
+LUAHOOK = str(BUILD / "luahook")
+SANITIZED = "ASAN_OPTIONS" in os.environ
+INHERITED = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+PATH = f"{BUILD}:/usr/local/bin:/usr/bin:/bin"
+
+
+def fixture(name, **changes):
+    """An event that was captured from the real client."""
+    return json.loads((ROOT / "tests/events" / f"{name}.json").read_text()) | changes
+
+
+def bash(command, **changes):
+    return fixture("PreToolUse-Bash", tool_input={"command": command}, **changes)
+
+
+def evaluate(code, value=None, *flags, env=None):
+    """What Lua code returns, run as a hook's script with `input` set to the value."""
+    script = f'input = event.input print(require("json").encode((function() {code} end)()))'
+    done = subprocess.run(
+        [LUAHOOK, *flags, "-e", script],
+        input=json.dumps({"hook_event_name": "Stop", "cwd": "/home/dev/project", "input": value}),
+        env=env or {"HOME": "/home/dev", **INHERITED},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stderr)
+
+
+def wait_until(condition, seconds=10):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return condition()
+
+
+def alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+class Answer:
+    def __init__(self, status, stdout, stderr):
+        self.status, self.stdout = status, stdout.decode()
+        self.stderr = stderr.decode(errors="replace")
+
+    @property
+    def json(self):
+        return json.loads(self.stdout) if self.stdout else {}
+
+    @property
+    def own(self):
+        return self.json.get("hookSpecificOutput", {})
+
+    @property
+    def decision(self):
+        return self.own.get("permissionDecision")
+
+    def __repr__(self):
+        return f"status {self.status}, stdout {self.stdout[:2000]!r}, stderr {self.stderr[:2000]!r}"
+
+
+class Case(unittest.TestCase):
+    """Each test has a scratch home and project, and an environment that names nothing else."""
+
+    maxDiff = None
+
+    def setUp(self):
+        self.scratch = Path(tempfile.mkdtemp(prefix="luahook-")).resolve()
+        self.addCleanup(shutil.rmtree, self.scratch, ignore_errors=True)
+        self.home, self.project = self.scratch / "home", self.scratch / "my projét"
+        self.home.mkdir()
+        self.project.mkdir()
+        self.env = {"HOME": str(self.home), "CLAUDE_PROJECT_DIR": str(self.project), "PATH": PATH}
+        self.env |= INHERITED
+
+    def write(self, name, content, mode=None):
+        path = self.project / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if mode:
+            path.chmod(mode)
+        return path
+
+    def encode(self, event):
+        """An event as bytes. The fixtures' project becomes the scratch one."""
+        if isinstance(event, bytes):
+            return event
+        text = json.dumps(fixture(event) if isinstance(event, str) else event)
+        return text.replace("/home/dev/project", json.dumps(str(self.project))[1:-1]).encode()
+
+    def start(self, *arguments, program=LUAHOOK, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        options = {"cwd": self.project, "env": self.env} | pipes | options
+        process = subprocess.Popen([program, *map(str, arguments)], **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process, stdin=None):
+        stdout, stderr = process.communicate(stdin, timeout=120)
+        return Answer(process.returncode, stdout or b"", stderr or b"")
+
+    def hook(self, *arguments, event="PreToolUse-Bash", **options):
+        process = self.start(*arguments, **options)
+        return self.finish(process, self.encode(event) if process.stdin else None)
+
+    def lua(self, code, *flags, **options):
+        return self.hook(*flags, "-e", code, **options)
+
+    def tool(self, *arguments, **options):
+        """Runs a subcommand."""
+        return self.hook(*arguments, event=b"", **options)
+
+    def git(self, *arguments, cwd=None):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        done = self.tool(*identity, *arguments, program="git", cwd=cwd or self.project)
+        self.assertEqual(done.status, 0, done)
+        return done.stdout.strip()
+
+    def assertSilent(self, answer):
+        self.assertEqual((answer.status, answer.stdout), (0, ""), answer)
+
+    def assertRefused(self, answer, *texts):
+        """A tool call is refused in all three ways, for a reason that has these texts."""
+        self.assertEqual((answer.status, answer.decision), (2, "deny"), answer)
+        for text in texts:
+            self.assertIn(text, answer.own["permissionDecisionReason"])
+            self.assertIn(text, answer.stderr)
+
+    def assertFailedClosed(self, answer, *texts):
+        self.assertRefused(answer, "A person must mend this", *texts)
+        self.assertTrue(answer.own["permissionDecisionReason"].startswith("luahook: "), answer)
