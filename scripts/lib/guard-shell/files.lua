@@ -1,0 +1,119 @@
+-- Rules: deleting, moving and overwriting files. targets.lua says what a command does to which
+-- places, and zones.lua what kind of place each is.
+
+local shell = require("shell")
+local targets_of = require("guard-shell.targets")
+
+local REMOVE = "-R|-r|--recursive -f|--force"
+local OWN = "-R|--recursive --reference= --from="
+local OPTIONS = {
+  rm = REMOVE,
+  srm = REMOVE,
+  wipe = REMOVE,
+  chmod = OWN,
+  chown = OWN,
+  chgrp = OWN,
+  mv = "-t|--target-directory= -S|--suffix=",
+  tee = "-a|--append",
+  shred = "-n|--iterations= -s|--size=",
+  truncate = "-s|--size= -r|--reference=",
+  rsync = "-n|--dry-run -e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= \z
+    --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded",
+}
+
+---A test for a rule: whether the command does one of these things in one of these zones.
+---@param actions string
+---@param zones string
+---@return fun(call: guard.Call): string?
+local function does(actions, zones)
+  return function(call)
+    call.targets = call.targets or targets_of(call)
+    for _, target in ipairs(call.targets) do
+      local there = (" " .. zones .. " "):find(" " .. target.zone .. " ", 1, true)
+      if there and actions:find(target.action) then return target.shown end
+    end
+  end
+end
+
+local VITAL = "root system home project git"
+local BY_NAME = "Name the particular files inside the project, or leave this to the user."
+
+---@type guard.Family
+return {
+  parse = function(command) return shell.options(command.argv, OPTIONS[command.name]) end,
+  rules = {
+    {
+      id = "files.delete-vital",
+      when = does("delete", VITAL),
+      why = "it deletes the root, a system folder, the home folder, the project or its Git data",
+      instead = BY_NAME,
+    },
+    {
+      id = "files.delete-outside",
+      when = does("delete", "outside system-file dotfile device"),
+      why = "it deletes a tree outside the project and the temp folders",
+      instead = "Leave this to the user.",
+    },
+    {
+      id = "files.delete-unknown",
+      level = "ask",
+      when = does("delete sweep", "unknown"),
+      why = "it deletes a tree whose path cannot be told from the command",
+      instead = "A literal path needs no approval.",
+    },
+    {
+      id = "files.delete-shared",
+      level = "ask",
+      when = does("delete", "temp-root nested-git"),
+      why = "it deletes a whole temp folder, or a repository's history",
+      instead = BY_NAME,
+    },
+    {
+      id = "files.sweep-outside",
+      level = "ask",
+      when = does("sweep", VITAL .. " outside system-file dotfile"),
+      why = "it deletes the files that it selects outside the project's working files",
+    },
+    {
+      id = "files.move-vital",
+      when = does("move", VITAL),
+      why = "it moves a system folder, the home folder, the project or its Git data",
+      instead = BY_NAME,
+    },
+    {
+      id = "files.own-vital",
+      when = does("own", VITAL),
+      why = "it changes every mode or owner in a system folder, the home folder, the project or .git",
+      instead = BY_NAME,
+    },
+    {
+      id = "files.write-device",
+      when = does("overwrite append unlink move mode", "device"),
+      why = "it writes to a raw device, which destroys the file system on it",
+      instead = "Write to an image file, or leave this to the user.",
+    },
+    {
+      id = "files.change-system",
+      level = "ask",
+      when = function(call)
+        return does("unlink move overwrite", "system-file dotfile git")(call)
+          or does("unlink", VITAL)(call)
+          or does("own mode", "root system system-file")(call)
+      end,
+      why = "it removes or changes files that the system, the user's account or Git depends on",
+    },
+    {
+      id = "files.open-modes",
+      level = "ask",
+      match = "chmod 777|0777|000|0000|a+rwx|a=rwx|ugo+rwx|a-rwx -R",
+      why = "it gives a whole tree to everyone, or to nobody",
+      instead = "Set the mode of the files that need it.",
+    },
+    {
+      id = "files.shred",
+      level = "ask",
+      match = { "shred|srm|wipe *", "mv * ... /dev/null" },
+      why = "it destroys files beyond recovery",
+    },
+  },
+}

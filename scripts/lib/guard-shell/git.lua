@@ -1,0 +1,228 @@
+-- Rules: Git.
+
+local shell = require("shell")
+
+local LEADING = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --attr-source="
+local VERIFY = "--no-verify --no-verify-signatures "
+local OPTIONS = {
+  reset = "--hard --merge --mixed --soft --keep --help",
+  clean = "-f|--force -n|--dry-run -e|--exclude= -i|--interactive",
+  checkout = "-f|--force -b= -B= --orphan= -t|--track=? --conflict= --ours|--theirs -p|--patch \z
+    --pathspec-from-file= --detach",
+  restore = "-S|--staged -W|--worktree -s|--source= --ours|--theirs --pathspec-from-file=",
+  switch = "-f|--force|--discard-changes -c|--create= -C|--force-create= --orphan= --detach",
+  push = VERIFY .. "-f|--force --force-with-lease=? --force-if-includes --follow-tags --mirror \z
+    -d|--delete --prune --progress -n|--dry-run -o|--push-option= --repo=",
+  branch = "-d|--delete -f|--force -u|--set-upstream-to= --format= --sort= -r|--remotes",
+  commit = "-n|--no-verify -m|--message= -F|--file= -C= -c= -t= -S=? -u=? --author= --date= --trailer=",
+  merge = VERIFY .. "-m= -F= -s= -X=",
+  stash = "-m|--message=",
+  reflog = "-n|--dry-run",
+  prune = "-n|--dry-run",
+  rm = "-f|--force -n|--dry-run --cached",
+  gc = "--prune=?",
+}
+
+---@param command shell.Command
+---@return shell.Options leading
+---@return integer? subcommand its index
+local function split(command)
+  local leading = shell.options(command.argv, LEADING, 2, 1)
+  return leading, leading.at[1]
+end
+
+---The values that `-c` gives to the settings whose names fit.
+---@param command shell.Command
+---@param pattern string
+---@return string[]
+local function settings(command, pattern)
+  local values = {}
+  for _, given in ipairs(split(command).given) do
+    local key, value = (given.name == "-c" and given.value or ""):match("^([^=]*)=?(.*)")
+    if key:lower():find(pattern) then values[#values + 1] = value end
+  end
+  return values
+end
+
+---The paths whose changes a checkout or a restore discards.
+---@param call guard.Call
+---@return string[]
+local function discarded(call)
+  local flags, operands = call.flags, call.operands
+  local first = call.dashes and call.dashes + 1 or 3
+  if operands[1] == "restore" then
+    first = (flags["-W"] or not flags["-S"]) and 2 or math.maxinteger
+  elseif flags["-b"] or flags["-B"] or flags["--orphan"] then
+    first = call.dashes and first or math.maxinteger
+  elseif not call.dashes and #operands == 2 then -- a branch, unless it looks like a file or is one
+    local name = operands[2]
+    local place = shell.path(call.command, call.command.words[call.at[2]])
+    local looks = name:find("^[.:/]") or name:find("[*]") or name:find("/$") or name:find("%a%.[a-w]%l?%l?%l?$")
+    if looks or not place:find("\0", 1, true) and require("fs").stat(place) then first = 2 end
+  end
+  local paths = table.move(operands, first, #operands, 1, {})
+  if first <= #operands + 1 and (flags["--pathspec-from-file"] or flags["-p"]) then paths[#paths + 1] = "…" end
+  return paths
+end
+
+---@param paths string[]
+---@return boolean
+local function names_all(paths)
+  for _, name in ipairs(paths) do
+    if name:find("^[.:/*]+$") or name == require("path").project() then return true end
+  end
+  return false
+end
+
+---@param call guard.Call
+---@param mark string
+---@return string? refspec
+local function refspec(call, mark)
+  for _, operand in ipairs(call.operands) do
+    if operand:find(mark) then return operand end
+  end
+end
+
+local HOOKED = "git commit|push|merge|rebase|am|pull|cherry-pick"
+local STASH = "`git stash -u` sets the changes aside and keeps them."
+
+---@type guard.Family
+return {
+  parse = function(command)
+    local leading, at = split(command)
+    if not at then return leading end
+    return shell.options(command.argv, OPTIONS[command.argv[at]] or VERIFY .. "-f|--force", at)
+  end,
+
+  ---An alias that the command defines for itself runs as Git, or after a `!` as shell code.
+  inner = function(command)
+    local _, at = split(command)
+    local name = at and command.argv[at]:lower():gsub("%p", "%%%0")
+    local texts = name and settings(command, "^alias%." .. name .. "$") or {}
+    for i, text in ipairs(texts) do
+      local rest = shell.quote(table.move(command.argv, at + 1, #command.argv, 1, {}))
+      texts[i] = (text:match("^!(.*)") or "git " .. text) .. " " .. rest
+    end
+    return texts
+  end,
+
+  rules = {
+    {
+      id = "git.reset-hard",
+      match = "git reset --hard",
+      why = "it discards all uncommitted changes for good",
+      instead = STASH .. " `git reset --keep` moves the branch without losing any.",
+    },
+    {
+      id = "git.clean",
+      match = "git clean !-n|-i",
+      when = function(call) return call.flags["-f"] ~= nil or settings(call.command, "requireforce")[1] ~= nil end,
+      why = "it deletes untracked files, which Git cannot bring back",
+      instead = "`git clean -n` lists them; remove by name those that should go.",
+    },
+    {
+      id = "git.discard-all",
+      match = "git checkout|restore|switch",
+      when = function(call)
+        return call.flags["-f"] ~= nil or call.operands[1] ~= "switch" and names_all(discarded(call))
+      end,
+      why = "it discards all uncommitted changes for good",
+      instead = STASH,
+    },
+    {
+      id = "git.discard-files",
+      level = "ask",
+      match = "git checkout|restore !--ours|-f",
+      when = function(call)
+        local paths = discarded(call)
+        return paths[1] ~= nil and not names_all(paths)
+      end,
+      why = "it discards the uncommitted changes to these files",
+      instead = STASH,
+    },
+    {
+      id = "git.force-tree",
+      level = "ask",
+      match = {
+        "git reset --merge",
+        "git worktree remove -f",
+        "git submodule deinit|update -f",
+        "git read-tree --reset -u",
+        "git checkout-index -f",
+        "git rm . -f !--cached",
+      },
+      why = "it can overwrite or delete uncommitted changes",
+      instead = STASH,
+    },
+    {
+      id = "git.force-push",
+      match = "git push",
+      when = function(call) return (call.flags["-f"] or call.flags["--mirror"] or refspec(call, "^%+.")) ~= nil end,
+      why = "it overwrites commits on the remote, other people's too",
+      instead = "`--force-with-lease` refuses if the remote has moved.",
+    },
+    {
+      id = "git.delete-remote",
+      level = "ask",
+      match = "git push",
+      when = function(call) return (call.flags["-d"] or call.flags["--prune"] or refspec(call, "^:.")) ~= nil end,
+      why = "it deletes branches or tags on the remote",
+    },
+    {
+      id = "git.stash-clear",
+      match = "git stash clear",
+      why = "it destroys every stash",
+      instead = "`git stash list` shows them; drop by name the ones that should go.",
+    },
+    { id = "git.stash-drop", level = "ask", match = "git stash drop", why = "it destroys a stash" },
+    {
+      id = "git.delete-branch",
+      level = "ask",
+      match = { "git branch -D !-r", "git branch -f !-r", "git update-ref -d" },
+      why = "it drops a branch's commits, merged or not",
+      instead = "`git branch -d` deletes only what is merged.",
+    },
+    {
+      id = "git.expire-reflog",
+      match = "git reflog expire|delete|drop",
+      why = "it destroys the record from which lost commits are recovered",
+      instead = "Git expires it by itself.",
+    },
+    {
+      id = "git.prune",
+      level = "ask",
+      match = "git prune|gc",
+      when = function(call)
+        return call.operands[1] == "prune" or call.flags["--prune"] == "now" or call.flags["--prune"] == "all"
+      end,
+      why = "it destroys unreachable commits at once",
+      instead = "A plain `git gc` keeps the recent ones.",
+    },
+    {
+      id = "git.rewrite-history",
+      match = { "git filter-branch|filter-repo !--analyze", "git-filter-repo !--analyze" },
+      why = "it rewrites the whole history",
+      instead = "Leave this to the user, in a fresh clone.",
+    },
+    {
+      id = "git.skip-hooks",
+      level = "ask",
+      match = { HOOKED, "git config ... core.hooks*ath /dev/null" },
+      when = function(call)
+        local env = call.command.env
+        return call.operands[1] == "config"
+          or (call.flags["--no-verify"] or env.SKIP or settings(call.command, "^core%.hookspath$")[1]) ~= nil
+          or (env.HUSKY or env.LEFTHOOK) == "0"
+      end,
+      why = "it skips the repository's hooks",
+      instead = "Mend what the hooks report.",
+    },
+    {
+      id = "git.unknown",
+      level = "ask",
+      match = "git *",
+      when = function(call) return not call.command.words[call.at[1]].known end,
+      why = "its subcommand cannot be told from the text",
+    },
+  },
+}

@@ -1,0 +1,211 @@
+-- What a command does to which places.
+
+local path = require("path")
+local shell = require("shell")
+local zone_of = require("guard-shell.zones")
+
+---@alias guard.Action
+---| "delete" # a whole tree
+---| "sweep" # some of the files in a tree
+---| "unlink" # one file, or the files of one folder
+---| "move"
+---| "own" # the mode or owner of a whole tree
+---| "mode" # of one file
+---| "overwrite"
+---| "append"
+
+---@class guard.Target
+---@field action guard.Action
+---@field zone guard.Zone|"unknown"
+---@field shown string
+
+---@class guard.Targets
+---@field [integer] guard.Target
+---@field command shell.Command
+local Targets = {}
+Targets.__index = Targets
+
+local HARMLESS = { inside = true, temp = true }
+
+---@param p string
+---@param glob boolean?
+---@param follows boolean? whether a symlink at the end leads on
+---@param remote boolean?
+---@return guard.Zone
+local function locate(p, glob, follows, remote)
+  p = path.normalise(p)
+  while glob and p:find("/%*+$") do -- all that a folder holds is as good as the folder
+    p, follows = path.dirname(p), true
+  end
+  if not remote and p ~= "/" then
+    local parent = path.resolve(follows and p or path.dirname(p))
+    p = not parent and p or follows and parent or path.join(parent, path.basename(p))
+  end
+  return zone_of(p, glob and p:find("[*?[]") ~= nil, remote)
+end
+
+---@param action guard.Action
+---@param word shell.Word
+---@param command shell.Command? whose word it is, if not this command's
+---@param suffix string? a path below the word's
+function Targets:add(action, word, command, suffix)
+  command = command or self.command
+  if word.text == "" then return end
+  local shape = shell.path(command, word) .. (suffix or "")
+  local follows = action ~= "delete" and action ~= "unlink" and action ~= "move" or word.text:find("/%.?$")
+  local function zone_with(filling)
+    return locate((shape:gsub("\0", filling)), word.glob, follows and true, command.remote)
+  end
+  local zone ---@type guard.Zone|"unknown"
+  if shape:find("^\0/[^\0/*]+$") and word.text:find("^%${?TMPDIR}?/") then -- unset, it leaves the root
+    zone = zone_with("") == "outside" and "temp" or "unknown"
+  elseif shape:find("^\0") then
+    zone = command.remote and "temp" or "unknown"
+  else
+    -- An unknown stretch may be some name, or nothing at all.
+    zone = zone_with("x")
+    if HARMLESS[zone] and shape:find("\0", 1, true) and not HARMLESS[zone_with("")] then zone = "unknown" end
+  end
+  local shown = word.known and not shape:find("\0", 1, true) and shell.path(command, word) or word.text
+  self[#self + 1] = { action = action, zone = zone, shown = shown }
+end
+
+local NAME_TESTS = " -name -iname -path -ipath -wholename -iwholename -regex -iregex -lname "
+local OTHER_TESTS = " -empty -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -inum \z
+  -samefile -xtype -user -nouser -perm -links "
+
+---Whether a find's tests narrow what its first action gets, and to what name.
+---@param argv string[]
+---@param first integer
+---@return string? name
+local function selection(argv, first)
+  local name
+  for i = first, #argv do
+    local test, value = argv[i], argv[i + 1] or ""
+    local negated = argv[i - 1] == "!" or argv[i - 1] == "-not"
+    if test == "-delete" or test:find("^%-exec") or test:find("^%-ok") then break end
+    if test == "-o" or test == "-or" then
+      name = name == ".git" and argv[i - 1] ~= "-prune" and name or nil
+    elseif not negated and NAME_TESTS:find(" " .. test .. " ", 1, true) and not value:find("^[./*]*$") then
+      name = (name == ".git" or ("/" .. value):find("/%.git%f[/*\0]")) and ".git" or "x"
+    elseif OTHER_TESTS:find(" " .. test .. " ", 1, true) and not negated or test .. value == "-typel" then
+      name = name or "x"
+    end
+  end
+  return name
+end
+
+---The files that a find selects.
+---@param action guard.Action what is done to each
+---@param find shell.Command
+---@param narrowed boolean? whether its output is filtered further
+function Targets:add_found(action, find, narrowed)
+  local roots, first = shell.find_roots(find)
+  local name = selection(find.argv, first) or narrowed and "x"
+  local deletes = action == "delete" or action == "unlink"
+  for _, root in ipairs(roots) do
+    if deletes then
+      self:add(name == "x" and "sweep" or "delete", root, find, name and "/" .. name or nil)
+    elseif not name then
+      self:add(action == "move" and action or "own", root, find)
+      if self[#self] and self[#self].zone == "project" then self[#self] = nil end -- as after a bad unzip
+    end
+  end
+end
+
+---An operand, which may stand for what a find selects.
+---@param action guard.Action
+---@param word shell.Word
+function Targets:add_operand(action, word)
+  local sources = (word.shape or ""):find("\0$") and word.commands or {}
+  local source, narrowed = #sources == 1 and sources[1], false
+  while source and source.name ~= "find" do
+    narrowed = narrowed or source.name == "grep"
+    source = source.stdin and source.stdin.commands[1]
+  end
+  if source then return self:add_found(action, source, narrowed) end
+  self:add(action, word)
+end
+
+---@type table<string, fun(self: guard.Targets, words: shell.Word[], flags: table)>
+local PROGRAMS = {}
+
+---@param action guard.Action what the program does to its operands
+---@param recursive guard.Action? what it does with -r
+---@param own integer? how many operands come first that are no files
+---@return fun(self: guard.Targets, words: shell.Word[], flags: table)
+local function each(action, recursive, own)
+  return function(self, words, flags)
+    local dashed = flags["-x"] or flags["-w"] or flags["-r"] and not flags["-R"] -- as in chmod -x
+    for i = 1 + (own and not (dashed or flags["--reference"]) and own or 0), #words do
+      self:add_operand(flags["-R"] and recursive or action, words[i])
+    end
+  end
+end
+
+PROGRAMS.rm = each("unlink", "delete")
+PROGRAMS.srm, PROGRAMS.wipe, PROGRAMS.unlink = PROGRAMS.rm, PROGRAMS.rm, PROGRAMS.rm
+PROGRAMS.rimraf = each("delete")
+PROGRAMS.shred, PROGRAMS.truncate = each("overwrite"), each("overwrite")
+PROGRAMS.chmod = each("mode", "own", 1)
+PROGRAMS.chown, PROGRAMS.chgrp = PROGRAMS.chmod, PROGRAMS.chmod
+
+function PROGRAMS.tee(self, words, flags) each(flags["-a"] and "append" or "overwrite")(self, words, {}) end
+
+function PROGRAMS.cp(self, words)
+  local last = words[2] and words[#words]
+  if last then self:add(words[1].text:find("^/dev/") and "overwrite" or "append", last) end
+end
+
+function PROGRAMS.mv(self, words, flags)
+  local last = not flags["-t"] and table.remove(words) or nil
+  if last then self:add("append", last) end
+  local stays = self[1] and self[1].zone == "inside"
+  for _, word in ipairs(words) do
+    self:add_operand("move", word)
+    if stays and word.glob and self[#self].zone == "project" then self[#self] = nil end -- mv * src/
+  end
+end
+
+function PROGRAMS.dd(self, words)
+  for _, word in ipairs(words) do
+    local name = word.text:match("^of=(.*)")
+    local home = name and name:gsub("^~%f[/\0]", os.getenv("HOME") or "~")
+    if name then self:add("overwrite", { text = home, known = word.known, shape = word.shape and word.shape:sub(4) }) end
+  end
+end
+
+function PROGRAMS.find(self)
+  for _, argument in ipairs(self.command.argv) do
+    if argument == "-delete" then return self:add_found("delete", self.command) end
+  end
+end
+
+---With --delete, whatever the source lacks goes from the destination.
+function PROGRAMS.rsync(self, words, flags)
+  local last = table.remove(words)
+  if not last or not flags["--delete"] or flags["-n"] then return end
+  local there = last.text:match("^[^/]+:(.*)")
+  local command = there and setmetatable({ remote = true, place = "\0" }, { __index = self.command })
+  for _, word in ipairs(words) do
+    local suffix = not word.text:find("/$") and not ("/" .. word.text):find("/%.$") and "/x" or nil
+    self:add("delete", there and { text = there, known = true } or last, command, suffix)
+    local target = self[#self]
+    if target and (target.zone == "outside" or target.zone == "unknown") then target.action = "sweep" end
+  end
+end
+
+---@param call guard.Call
+---@return guard.Target[]
+return function(call)
+  local command, words = call.command, {}
+  local targets = setmetatable({ command = command }, Targets)
+  for i, at in ipairs(call.at) do
+    words[i] = command.words[at]
+  end
+  if PROGRAMS[command.name] then PROGRAMS[command.name](targets, words, call.flags) end
+  for _, redirect in ipairs(command.redirects) do
+    if redirect.writes then targets:add(redirect.op:find(">>") and "append" or "overwrite", redirect.file) end
+  end
+  return targets
+end

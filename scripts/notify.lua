@@ -1,0 +1,25 @@
+-- A terminal notification when the agent needs input, finishes or fails.
+--
+--   use("notify", { protocol = "osc9", bell = true })
+
+on_failure("warn")
+
+local path = require("path")
+
+local options = require("options").check(... or {}, { protocol = "string or number", bell = "boolean" })
+
+---@param body string
+local function notify(body)
+  local title = "Claude Code: " .. path.basename(path.project())
+  terminal_notify({ title = title, body = body, protocol = options.protocol, bell = options.bell })
+end
+
+on("Notification", function()
+  if event.notification_type ~= "auth_success" then notify(event.message or "Needs your input") end
+end)
+
+on("Stop", function()
+  if not require("tasks").running() then notify("Finished") end
+end)
+
+on("StopFailure", function() notify("Failed: " .. tostring(event.error or "unknown error")) end)

@@ -1,0 +1,33 @@
+-- One policy for files, whichever tool touches them: secrets are neither read nor written,
+-- generated files are not edited, and a change to the hooks themselves needs approval.
+--
+--   use("protect-files", {
+--     secrets = { "config/production.yml" },
+--     read_only = { "vendor/" },
+--     ask = { ".github/workflows/" },
+--     exempt = { ".env.test" },
+--     confine = { ["docs-writer"] = { "docs" } },
+--   })
+
+local tool = require("tool")
+
+local options = ... or {}
+if ... then
+  local check = require("options")
+  check.check(options, { secrets = "list", read_only = "list", ask = "list", exempt = "list", confine = "table" })
+  for agent, folders in pairs(options.confine or {}) do
+    check.expect("confine." .. agent, folders, "list")
+  end
+end
+
+on({ "PreToolUse", "PreSkillShellCommand" }, function()
+  local reads, _, read_shapes = tool.reads()
+  local writes, complete, write_shapes = tool.writes()
+  local folders = options.confine and options.confine[event.agent_type or ""]
+  if not (reads[1] or writes[1] or read_shapes[1] or write_shapes[1] or folders) then return end
+
+  local policy = require("protect-files.policy")
+  policy.check_reads(policy.candidates(reads, read_shapes), options)
+  policy.check_writes(policy.candidates(writes, write_shapes), options)
+  if folders then policy.confine(writes, complete, folders) end
+end)

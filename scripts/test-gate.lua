@@ -1,0 +1,124 @@
+-- Runs the tests before the agent stops, and sends it back with the tail of a failure: once for
+-- each distinct failure. Needs --allow-run for git and the command, and a --timeout to match.
+--
+--   use("test-gate", { command = { "make", "test" }, max_blocks = 3, lines = 40 })
+
+local fs = require("fs")
+local git = require("git")
+local path = require("path")
+local proc = require("proc")
+local state = require("state")
+
+local options = require("options").check(... or {}, {
+  command = "string or list",
+  max_blocks = "number",
+  lines = "number",
+})
+
+---The command, where none is given, by the first of these files that the project has.
+local USUAL = {
+  { "package.json", { "npm", "test" } },
+  { "Cargo.toml", { "cargo", "test" } },
+  { "go.mod", { "go", "test", "./..." } },
+  { "pyproject.toml", { "pytest" } },
+  { "Makefile", { "make", "test" } },
+}
+
+local KEY = "test-gate"
+
+---@param root string
+---@return string[]?
+local function command_in(root)
+  local command = options.command
+  if type(command) == "string" then
+    return require("shell").simple(command)
+      or error("the option command is not one plain command: give it as a list of arguments", 0)
+  end
+  for _, usual in ipairs(USUAL) do
+    command = command or fs.stat(path.join(root, usual[1])) and usual[2]
+  end
+  return command
+end
+
+---@param text string
+---@return string
+local function digest(text)
+  local hash = 0
+  for i = 1, #text do
+    hash = hash * 1000003 + text:byte(i)
+  end
+  return ("%x"):format(hash)
+end
+
+---What changes whenever the working tree does; nil outside a repository.
+---@param root string
+---@return string? fingerprint
+---@return boolean? clean
+local function fingerprint(root)
+  local top = git.root(root)
+  local argv = { "git", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall" }
+  local result = top and proc.run(argv, { cwd = root })
+  if not top or not result or result.code ~= 0 then return nil end
+  local parts = { git.head(root) or "" }
+  for name in result.stdout:gmatch("...([^\0]+)\0") do
+    local status = fs.stat(top .. "/" .. name) or { size = 0, mtime = 0 }
+    parts[#parts + 1] = ("%s %d %.6f"):format(name, status.size, status.mtime)
+  end
+  return digest(table.concat(parts, "\n")), #parts == 1
+end
+
+---The last lines of what a command printed, without its colours.
+---@param result proc.Result
+---@return string
+local function tail(result)
+  local lines = {}
+  for line in (result.stdout:sub(-3000) .. "\n" .. result.stderr:sub(-3000)):gmatch("[^\r\n]+") do
+    lines[#lines + 1] = line:gsub("\27%[[%d;]*%a", "")
+  end
+  return table.concat(lines, "\n", math.max(#lines - math.floor(options.lines or 40) + 1, 1))
+end
+
+---The same failure has the same signature, whatever its timings, addresses and temp files.
+---@param text string
+---@return string
+local function signature(text)
+  local varying = [[\d+(?:[.:_T-]\d+)+\w*|\d+ ?[mµn]?s\b|0x[0-9a-fA-F]+|\d{4,}|/tmp/\S+]]
+  return digest((require("re").gsub(text, varying, "")))
+end
+
+---@return string # the worktree that the agent is in
+local function root_in_use()
+  local roots = path.roots()
+  return roots[#roots]
+end
+
+on("SessionStart", function()
+  local tree = fingerprint(root_in_use())
+  assert(state.session.update(KEY, function(old) return old or { tree = tree } end))
+end)
+
+on("Stop", function()
+  if require("tasks").running() then return end
+  local root = root_in_use()
+  local memory = state.session.get(KEY) or {}
+  local tree, clean = fingerprint(root)
+  if tree and (tree == memory.tree or clean and not memory.tree) then return end
+  local command = command_in(root)
+  if not command then return tell_user("test-gate does not know how to test this project: set its option command.") end
+
+  local result = assert(proc.run(command, { cwd = root }))
+  local shown, output = table.concat(command, " "), tail(result)
+  local failed, id = result.code ~= 0 or result.timed_out, signature(output)
+  local seen = failed and memory.seen or {}
+  local blocks = event.stop_hook_active and memory.blocks or 0
+  local sends_back = failed and not seen[id] and blocks < (options.max_blocks or 3)
+  seen[id] = sends_back or seen[id]
+  assert(state.session.set(KEY, { tree = fingerprint(root), seen = seen, blocks = blocks + (sends_back and 1 or 0) }))
+
+  local outcome = result.timed_out and "timed out" or "failed with exit code " .. result.code
+  if sends_back then
+    deny(("test-gate: `%s` %s, so the work is not finished. Mend the failure, or tell the user why \z
+      it stands. The end of its output:\n%s"):format(shown, outcome, output))
+  end
+  if failed then tell_user(("test-gate: `%s` still %s."):format(shown, outcome)) end
+end)
