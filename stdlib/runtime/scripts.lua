@@ -55,6 +55,7 @@ function M.require(script, name)
   if found == LOADING then run.misuse("require: %s requires itself", name) end
   if found ~= nil then return found end
   if name:find("^%l+$") and embedded("stdlib/" .. name .. ".lua", true) then
+    run.note("required", name)
     found = sandbox.read_only(require(name))
   else
     if name == "" or ("." .. name .. "."):find("%.%.") or name:find("[^%w_.-]") then

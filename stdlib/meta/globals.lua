@@ -1,0 +1,96 @@
+---@meta
+-- The globals of a luahook script.
+
+---The client's JSON under the client's own names. These are the fields that scripts use most.
+---@class luahook.Event
+---@field hook_event_name string
+---@field session_id string
+---@field transcript_path string
+---@field cwd string follows the agent's `cd`
+---@field permission_mode string?
+---@field agent_id string?
+---@field agent_type string?
+---@field tool_name string on tool events
+---@field tool_input table<string, any> on tool events
+---@field tool_response any after a tool has run
+---@field prompt string on UserPromptSubmit
+---@field stop_hook_active boolean on Stop and SubagentStop
+---@field [string] any
+
+---This script's own copy of the event.
+---@type luahook.Event
+event = nil
+
+---Calls `handler` there and then, if the event is one of these and the matcher fits.
+---@param events string|string[]
+---@param matcher string exact names joined by `|`, or a regex
+---@param handler fun(event: luahook.Event)
+---@overload fun(events: string|string[], handler: fun(event: luahook.Event))
+function on(events, matcher, handler) end
+
+---Runs a ready-made script, or one's own by a path from this one. It gets `options` as `...`.
+---@param name string
+---@param options table?
+function use(name, options) end
+
+---Refuses, and does not return. On Stop it keeps the agent working. After a tool has run it is
+---feedback, and ends only this script.
+---@param reason string
+function deny(reason) end
+
+---Has the client ask the user.
+---@param reason string
+function ask(reason) end
+
+---Skips the permission prompt, unless a script decides otherwise or fails.
+---@param reason string?
+function allow(reason) end
+
+---Leaves the call to the program that runs `claude -p`.
+function defer() end
+
+---Stops the agent, with a denial where the event has one. Does not return.
+---@param reason string
+function halt(reason) end
+
+---Sets fields of `tool_input`, or replaces it with what a function makes of a copy.
+---@param changes table|fun(copy: table): table
+function rewrite_input(changes) end
+
+---The same for `tool_response`, which must keep its shape.
+---@param changes table|string|fun(copy: any): any
+function rewrite_output(changes) end
+
+---Adds text to what the model sees.
+---@param text string
+function add_context(text) end
+
+---Shows the user a message.
+---@param text string
+function tell_user(text) end
+
+---@class luahook.Notification
+---@field title string?
+---@field body string?
+---@field bell boolean?
+---@field window_title string?
+---@field progress number|"done"|"error"|"busy"|"paused"|nil
+---@field protocol "osc9"|"osc99"|"osc777"|"bell"|nil default: by the terminal
+---@field sequence string? raw; an error unless the client takes all of it
+
+---Sends a notification through the user's terminal.
+---@param what string|luahook.Notification
+function terminal_notify(what) end
+
+---Sets the event's rarer output fields, such as `watchPaths`.
+---@param fields table<string, any>
+function respond(fields) end
+
+---Sets a variable for the agent's later Bash commands. Needs `--allow-export`.
+---@param name string
+---@param value string|number|nil nil unsets
+function export_env(name, value) end
+
+---What a failure does, until this script returns.
+---@param mode "halt"|"deny"|"ask"|"warn"
+function on_failure(mode) end

@@ -1,0 +1,86 @@
+-- How the subcommands talk to a person, and how they end.
+
+local codec = require("runtime.codec")
+local file = require("host.file")
+local host = require("host.answer")
+local store = require("runtime.store")
+
+local M = {}
+
+local STYLES = { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 }
+local VERDICTS = { halt = "red", deny = "red", ask = "yellow", defer = "yellow", allow = "green" }
+
+---Never returns.
+---@param status integer 0, 1 if what was examined is at fault, or 2 if the command is
+function M.exit(status) host.send(status) end
+
+---Text that cannot move the cursor, or reorder what follows it.
+---@param text any
+---@param most integer? characters
+---@return string
+function M.harmless(text, most)
+  text = codec.utf8(tostring(text))
+  local stop = most and utf8.offset(text, most + 1)
+  if stop and stop <= #text then text = text:sub(1, stop - 1) .. "…" end
+  local function escape(character)
+    local code = utf8.codepoint(character)
+    return code == 10 and "\\n" or code == 9 and "\\t" or (code < 0x80 and "\\x%02x" or "\\u{%x}"):format(code)
+  end
+  for _, pattern in ipairs({ "%c", "\xC2[\x80-\x9F]", "\xE2\x80[\xA8-\xAE]", "\xE2\x81[\xA6-\xA9]" }) do
+    text = text:gsub(pattern, escape)
+  end
+  return text
+end
+
+---The same for text whose lines are to stay lines.
+---@param text any
+---@param indent string what begins each line after the first
+---@return string
+function M.block(text, indent)
+  return (tostring(text):gsub("\n+$", ""):gsub("[^\n]+", M.harmless):gsub("\n", "\n" .. indent))
+end
+
+---@param style string?
+---@param text string
+---@return string
+function M.paint(style, text)
+  local wanted = style and file.isatty(1) and (os.getenv("NO_COLOR") or "") == "" and os.getenv("TERM") ~= "dumb"
+  return wanted and ("\27[%dm%s\27[0m"):format(STYLES[style], text) or text
+end
+
+---@param verdict string
+---@return string
+function M.verdict(verdict) return M.paint(VERDICTS[verdict], ("%-5s"):format(M.harmless(verdict))) end
+
+---Prints a line. With a reader that has gone, there is nothing left to do.
+---@param format string
+---@param ... any
+function M.say(format, ...)
+  if not store.write(1, format:format(...) .. "\n") then M.exit(2) end
+end
+
+---@param message string
+function M.complain(message) store.write(2, ("luahook: %s\n"):format(M.block(message, "  "))) end
+
+---Never returns.
+---@param format string
+---@param ... any
+function M.die(format, ...)
+  M.complain(format:format(...))
+  M.exit(2)
+end
+
+---@param count integer
+---@param noun string
+---@return string
+function M.count(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+
+---A path as short as it can be shown from here.
+---@param path string
+---@return string
+function M.short(path)
+  local here = (file.cwd() or "") .. "/"
+  return M.harmless(path:sub(1, #here) == here and path:sub(#here + 1) or path)
+end
+
+return M

@@ -1,0 +1,110 @@
+-- luahook doctor: reads the settings, and reports the faults in their layout and their matchers.
+-- examine.lua looks at luahook's own lines.
+
+local console = require("tools.console")
+local disk = require("runtime.disk")
+local events = require("runtime.events")
+local examine = require("tools.examine")
+local matchers = require("runtime.matcher")
+local settings = require("tools.settings")
+local suggest = require("runtime.suggest")
+
+---@alias tools.Complaint fun(fault: string, fix: string)
+
+---@class tools.Visit
+---@field settings table<tools.Scope, table>
+---@field hooks table<string, table> by the scripts that a line runs: where it is, and its events
+---@field faults integer
+
+local TOOLS = {}
+for name in ("Agent Bash Edit Glob Grep Monitor MultiEdit NotebookEdit PowerShell Read WebFetch WebSearch Write"):gmatch("%S+") do
+  TOOLS[name:lower()] = name
+end
+
+---@param handler tools.Handler
+---@param complain tools.Complaint
+local function check_matcher(handler, complain)
+  local matcher, kind = handler.matcher, events[handler.event]
+  if handler.fields["if"] ~= nil and kind.match ~= "tool_name" then
+    complain(("a hook with \"if\" never runs on %s, which is no tool event"):format(handler.event), 'remove "if"')
+  end
+  if matcher == nil or matcher == "" or matcher == "*" then return end
+  if type(matcher) ~= "string" then return complain("the matcher is not a string", 'write it as "Write|Edit"') end
+  if not kind.match then return complain(("%s ignores its matcher"):format(handler.event), "remove the matcher") end
+  local valid, problem = pcall(matchers.test, matcher, kind, "")
+  if not valid then return complain(tostring(problem):gsub("^re: bad pattern", "the matcher is no valid regex:"), "mend it") end
+  if kind.match ~= "tool_name" then return end
+  if matcher:find("^%a+%(.*%)$") and TOOLS[matcher:match("^%a+"):lower()] then
+    complain(("the matcher '%s' is a permission rule, and matches no tool"):format(matcher), 'match the tool\'s name, and put the rule in "if"')
+  end
+  for _, name in ipairs(suggest.sorted(matchers.names(matcher, kind) or {})) do
+    local proper = TOOLS[name:lower()]
+    if name:find("^mcp__") and not name:find("^mcp__.+__.") then
+      complain(("the matcher '%s' matches nothing: it is an exact name, and no tool's"):format(name), ("write %s__.*"):format(name:gsub("_+$", "")))
+    elseif proper and proper ~= name then
+      complain(("the matcher '%s' matches nothing: case counts"):format(name), "write " .. proper)
+    end
+  end
+end
+
+---@param visit tools.Visit
+---@param where string
+---@return tools.Complaint
+local function complainer(visit, where)
+  return function(fault, fix)
+    visit.faults = visit.faults + 1
+    console.say("%s\n  %s\n  fix: %s", console.paint("bold", where), console.block(fault, "  "), console.harmless(fix))
+  end
+end
+
+---@param visit tools.Visit
+---@param scope tools.Scope
+local function check_file(visit, scope)
+  local name, value = console.short(settings.file(scope)), visit.settings[scope]
+  if value.disableAllHooks == true then complainer(visit, name)("disableAllHooks turns the hooks off", "remove it") end
+  local valid, handlers = pcall(settings.handlers, value)
+  if not valid then return complainer(visit, name)(tostring(handlers), 'lay it out as {"hooks": {"EVENT": [{"hooks": [HANDLER]}]}}') end
+  for _, handler in ipairs(handlers) do
+    local complain = complainer(visit, ("%s: %s"):format(name, console.harmless(handler.event)))
+    local nearest, edits = suggest.nearest(handler.event, events)
+    if events[handler.event] then
+      check_matcher(handler, complain)
+      examine.handler(visit, scope, handler, complain)
+    elseif edits <= 3 then
+      complain("there is no such event, so its hooks never run", "write " .. nearest)
+    end
+  end
+end
+
+---@param given runtime.Options
+---@return integer
+local function run(given)
+  if given.operands then console.die("doctor takes no arguments: run it in the project") end
+  local visit, scopes = { settings = {}, hooks = {}, faults = 0 }, {}
+  for _, scope in ipairs({ "user", "project", "local" }) do
+    local name = settings.file(scope)
+    local value, problem = settings.read(name)
+    if not value then complainer(visit, console.short(name))(problem, "mend the file: the client ignores it as it is") end
+    local twice = scope == "project" and name == settings.file("user") -- in the home folder
+    visit.settings[scope], scopes[#scopes + 1] = value, value and not twice and scope or nil
+  end
+  for _, scope in ipairs(scopes) do
+    check_file(visit, scope)
+  end
+  examine.coverage(visit)
+  if not next(visit.hooks) and visit.faults == 0 then
+    complainer(visit, console.harmless(disk.project()))("no hook runs luahook here", "run luahook init")
+  end
+  console.say("%s", visit.faults == 0 and console.paint("green", "No problems found.") or console.count(visit.faults, "problem") .. " found.")
+  return visit.faults == 0 and 0 or 1
+end
+
+---@type tools.Command
+return {
+  usage = [[
+Usage: luahook doctor
+
+Reads the user, project and local settings, and reports each hook that cannot start, would fail
+open or never runs, with its fix. It writes nothing, and runs no hook's command.]],
+  run = run,
+}

@@ -1,0 +1,163 @@
+-- The checks that `luahook doctor` makes on one of luahook's own lines.
+
+local catalog = require("tools.catalog")
+local codec = require("runtime.codec")
+local disk = require("runtime.disk")
+local events = require("runtime.events")
+local settings = require("tools.settings")
+local suggest = require("runtime.suggest")
+
+local M = {}
+
+---How long the client waits where a hook does not say, if not 600 seconds.
+local CLIENT_TIMEOUTS = { UserPromptSubmit = 30, PreModelSwitch = 30, PostModelSwitch = 30, MessageDisplay = 10, SessionEnd = 1.5 }
+
+---The line of the server that an mcp_tool handler calls, if that is luahook.
+---@param visit tools.Visit
+---@param handler tools.Handler
+---@param complain tools.Complaint
+---@return tools.Line?
+local function check_server(visit, handler, complain)
+  local name, server, denied = tostring(handler.fields.server), nil, false
+  for _, scope in ipairs({ "user", "project", "local" }) do -- the later outranks the earlier
+    local file, where = settings.servers(scope)
+    where[#where + 1] = name
+    local ok, entry = pcall(settings.get, settings.read(file) or {}, where, "object")
+    server = ok and entry or server
+    local _, rules = pcall(settings.get, visit.settings[scope] or {}, { "permissions", "deny" }, "array")
+    for _, rule in ipairs(type(rules) == "table" and rules or {}) do
+      denied = denied or rule == "mcp__" .. name or rule == "mcp__" .. name .. "__hook" or rule == "mcp__" .. name .. "__*"
+    end
+  end
+  if not server and name:find("^luahook") then complain(("no MCP server is named %s"):format(name), "run luahook init --mcp") end
+  local line = server and settings.line(server)
+  if not line then return nil end
+
+  if handler.fields.tool ~= "hook" then complain("the server has only the tool hook", 'write "tool": "hook"') end
+  if not denied then complain("the model can call the hook's tool", ('add "mcp__%s" to permissions.deny'):format(name)) end
+  if not events[handler.event].input then
+    complain("luahook mcp does not serve this event", "use a command hook for it")
+    return line
+  end
+  local lacking, input = {}, type(handler.fields.input) == "table" and handler.fields.input or {}
+  for _, field in ipairs(require("tools.arguments").fields(handler.event)) do
+    local wanted = "${" .. field.name .. "}"
+    lacking[#lacking + 1] = input[field.name] ~= wanted and ('"%s": "%s"'):format(field.name, wanted) or nil
+  end
+  if lacking[1] then complain("the scripts would not get the whole event", 'add to "input": ' .. table.concat(lacking, ", ")) end
+  return line
+end
+
+---Whether some neighbouring arguments are really one path with spaces in it.
+---@param words string[]
+---@return boolean
+local function has_split_path(words)
+  for first = 1, #words - 1 do
+    for last = first + 1, #words do
+      if disk.stat(disk.absolute(table.concat(words, " ", first, last))) then return true end
+    end
+  end
+  return false
+end
+
+---@param line tools.Line
+---@param scope tools.Scope
+---@param complain tools.Complaint
+---@return boolean # whether its scripts can be probed
+local function check_start(line, scope, complain)
+  local split = has_split_path(line.arguments)
+  if split or line.unquoted then
+    complain("a path is unquoted: with a space in it, the hook cannot start", 'put it in double quotes, as in "$CLAUDE_PROJECT_DIR/.claude/policy.lua"')
+  end
+  if split or line.unknown then return false end
+  if not require("proc").which(line.program) then
+    complain(("the hook cannot start: %s was not found"):format(line.program), "install luahook on PATH, or give its full path")
+  end
+  local problem = line.options.problem or not line.options.scripts[1] and "no script is given"
+  if problem then complain("the hook cannot start: " .. problem, "see luahook --help") end
+  for _, script in ipairs(scope == "user" and line.options.scripts or {}) do
+    if script.path and not script.path:find("^/") then
+      problem = ("the script %s is relative, so each project supplies its own, or fails"):format(script.path)
+      complain(problem, "give its absolute path")
+    end
+  end
+  return not problem
+end
+
+---@param handler tools.Handler
+---@param line tools.Line
+---@param guards boolean whether it runs a ready-made guard
+---@param complain tools.Complaint
+local function check_closed(handler, line, guards, complain)
+  local fields, options, kind = handler.fields, line.options, events[handler.event]
+  local waits = tonumber(fields.timeout) or CLIENT_TIMEOUTS[handler.event] or 600
+  if waits <= options.timeout and not fields.async then
+    local fault = ("the client's timeout of %g s is not above luahook's %g s, so the client gives up first"):format(waits, options.timeout)
+    complain(fault, ('write "timeout": %d'):format(math.ceil(options.timeout) + 5))
+  end
+  local blocks = kind.refusal and kind.refusal ~= "resume" and not kind.lenient
+  if not blocks or options.dry_run or options.on_failure == "warn" and not guards then return end
+  if options.on_failure == "warn" then complain("a guard with --on-failure=warn would fail open", "remove that option") end
+  if fields.async or fields.asyncRewake then complain("an async hook cannot refuse, so it would fail open", 'remove "async"') end
+  if line.masked then
+    complain("the shell hides luahook's answer or exit status, so it would fail open", "end the line with luahook, and redirect nothing")
+  end
+  if fields.onFailure ~= "block" and (guards or kind.refusal ~= "feedback") then
+    complain("if luahook is missing or killed, this hook would fail open", 'add "onFailure": "block"')
+  end
+end
+
+---@param visit tools.Visit
+---@param scope tools.Scope
+---@param handler tools.Handler
+---@param complain tools.Complaint
+function M.handler(visit, scope, handler, complain)
+  local fields, event = handler.fields, handler.event
+  local line = fields.type == "mcp_tool" and check_server(visit, handler, complain) or settings.line(fields)
+  if not line then
+    local first = type(fields.command) == "string" and fields.command:match("^%S*luahook%f[%s\0]")
+    if first then complain("the hook cannot start: its command is not valid shell, or has `args` beside it", "mend the line") end
+    local program = type(fields.command) == "string" and fields.command:match("^/.* .*/luahook%f[%s\0]")
+    if program and disk.stat(program) then complain("luahook's path is unquoted, so the hook cannot start", "put it in quotes") end
+    return
+  end
+  local scripts = codec.copy(line.options.scripts)
+  for _, script in ipairs(scripts) do
+    script.path = script.path and require("path").resolve(script.path)
+  end
+  local key = codec.encode(scripts)
+  local hook = visit.hooks[key] or { registered = {}, handled = {}, complain = complain }
+  visit.hooks[key], hook.registered[event] = hook, true
+
+  local guards = false
+  if check_start(line, scope, complain) then
+    local found = require("tools.probe")(line.options, event)
+    local failure = found.failures[event]
+    if failure then complain(failure:gsub("^luahook: ", "the hook fails: "):gsub("%. A person must.*", ""), "mend the script; luahook try shows its verdict") end
+    for _, flag in ipairs(suggest.sorted(found.missing[event])) do
+      complain("a script lacks a grant", ("add %s to this line"):format(flag))
+    end
+    for name in pairs(found.used) do
+      guards = guards or catalog.scripts[name].guard == true
+    end
+    for name in pairs(found.handled) do
+      hook.handled[name] = true
+    end
+  end
+  check_closed(handler, line, guards, complain)
+end
+
+---Reports the events that scripts handle, and that no line sends them.
+---@param visit tools.Visit
+function M.coverage(visit)
+  for _, key in ipairs(suggest.sorted(visit.hooks)) do
+    local hook = visit.hooks[key]
+    for _, event in ipairs(suggest.sorted(hook.handled)) do
+      if not hook.registered[event] then
+        hook.complain(("its scripts also handle %s, but are not registered for it"):format(event), ("add the same hook under %s, or run luahook init"):format(event))
+      end
+    end
+  end
+end
+
+return M

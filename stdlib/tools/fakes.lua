@@ -1,0 +1,160 @@
+-- A world with no side effects, for test, replay, doctor and init. Files that are written stay in
+-- memory, over the real disk; programs do not run; state goes to a scratch folder. Grants still hold.
+
+local child = require("runtime.child")
+local codec = require("runtime.codec")
+local disk = require("runtime.disk")
+local file = require("host.file")
+local path = require("path")
+local process = require("host.process")
+local store = require("runtime.store")
+
+local M = {}
+
+---What a program is to answer. `files` are those that it changes.
+---@alias tools.Outcome { code: integer?, stdout: string?, stderr: string?, timed_out: boolean?, files: table<string, string|false>? }
+
+---@class tools.World
+---@field files table<string, string|false>? by path from the project; false is missing
+---@field programs table<string, tools.Outcome|false|fun(argv: string[], stdin: string): tools.Outcome>? by base name; false is not installed
+---@field otherwise tools.Outcome? for any other program; default: an error
+---@field env table<string, string|false>?
+---@field time integer?
+
+---A private folder that is removed when the variable that holds it goes out of scope.
+---@return { path: string }
+function M.scratch()
+  local name = ("%s/luahook-%016x"):format(disk.folder_in("TMPDIR") or "/tmp", math.random(0))
+  assert(file.mkdir(name, store.PRIVATE_FOLDER))
+  local function remove(target)
+    for _, entry in ipairs(not file.remove(target) and disk.list(target) or {}) do
+      remove(target .. "/" .. entry)
+    end
+    file.remove(target)
+  end
+  return setmetatable({ path = name }, { __close = function() remove(name) end })
+end
+
+---@param env table<string, string|false>?
+function M.set_environment(env)
+  for name, value in pairs(env or {}) do
+    process.setenv(name, value)
+  end
+end
+
+---@param files table<string, string|false|true> true is a folder
+---@param written table<string, string|false>
+---@param scratch string
+local function fake_files(files, written, scratch)
+  local function override(module, name, fake)
+    local real = module[name]
+    module[name] = function(target, ...)
+      if target:sub(1, #scratch) == scratch then return real(target, ...) end
+      return fake(path.normalise(target), real, ...)
+    end
+  end
+  local function missing(target) return nil, target .. ": No such file or directory", file.ENOENT end
+  local function below(folder)
+    local names = {}
+    for name, text in pairs(files) do
+      if name:sub(1, #folder + 1) == folder .. "/" then
+        local first, more = name:match("^([^/]*)(/?)", #folder + 2)
+        names[first] = text ~= false or more ~= "" and nil
+      end
+    end
+    return names
+  end
+  local function put(target, text)
+    files[target], written[path.inside(target) and path.relative(target, path.roots()[1]) or target] = text, text
+    return true
+  end
+
+  override(disk, "stat", function(target, real)
+    local text = files[target]
+    if text == false then return missing(target) end
+    if not text and not next(below(target)) then return real(target) end
+    local size = type(text) == "string" and #text
+    return { type = size and "file" or "directory", size = size or 0, mode = tonumber("755", 8), mtime = os.time(), inode = 0 }
+  end)
+  override(disk, "read", function(target, real)
+    if files[target] == false then return missing(target) end
+    if type(files[target]) == "string" then return files[target] end
+    return real(target)
+  end)
+  override(disk, "slice", function(target, real, offset, size)
+    if files[target] == nil then return real(target, offset, size) end
+    local text, problem = disk.read(target)
+    return text and text:sub(offset + 1, offset + size), problem
+  end)
+  override(disk, "list", function(target, real)
+    local names, listed, problem = below(target), real(target)
+    if not listed and not next(names) and not files[target] then return nil, problem end
+    for _, name in ipairs(listed or {}) do
+      names[name] = names[name] ~= false
+    end
+    for name, present in pairs(names) do
+      names[name] = present or nil
+    end
+    return require("runtime.suggest").sorted(names)
+  end)
+  override(store, "replace", function(target, _, text) return put(target, text) end)
+  override(store, "append", function(target, _, text) return put(target, (disk.read(target) or "") .. text) end)
+  override(store, "remove", function(target)
+    if not disk.stat(target) then return missing(target) end
+    return put(target, false)
+  end)
+  override(store, "mkdir", function(target)
+    files[target] = not disk.stat(target) or files[target]
+    return true
+  end)
+end
+
+---@param world tools.World
+---@param runs string[][]
+---@param lay fun(files: table?)
+local function fake_programs(world, runs, lay)
+  local programs, which = world.programs or {}, child.which
+  function child.which(name) ---@diagnostic disable-line: duplicate-set-field
+    if programs[name] == nil then return which(name) end
+    return programs[name] and "/fake/bin/" .. name or nil
+  end
+  function child.run(launch) ---@diagnostic disable-line: duplicate-set-field
+    local name = path.basename(launch.path)
+    local outcome = programs[name] or world.otherwise
+    if not outcome then error(("proc.run: the test has no fake for the program %s"):format(name), 0) end
+    if type(outcome) == "function" then outcome = outcome(launch.argv, launch.stdin) or {} end
+    runs[#runs + 1] = launch.argv
+    lay(outcome.files)
+    return { code = outcome.code or 0, stdout = outcome.stdout or "", stderr = outcome.stderr or "", timed_out = outcome.timed_out or false }
+  end
+end
+
+---For collect's `prepare`: puts the child in this world. The report's notes then have the `files`
+---that it wrote and its `runs` of programs.
+---@param world tools.World
+---@param scratch string
+---@return fun(notes: table)
+function M.within(world, scratch)
+  return function(notes)
+    M.set_environment({ XDG_STATE_HOME = scratch, CLAUDE_ENV_FILE = "/fake/CLAUDE_ENV_FILE" })
+    M.set_environment(world.env)
+    local files = {}
+    local function lay(more)
+      for name, text in pairs(more or {}) do
+        files[path.normalise(disk.absolute(name))], files[path.resolve(name) or name] = text, text
+      end
+    end
+    lay(world.files)
+    notes.files, notes.runs = {}, codec.array({})
+    fake_files(files, notes.files, scratch)
+    fake_programs(world, notes.runs, lay)
+    if not world.time then return end
+    local time, date = os.time, os.date
+    -- luacheck: push ignore 122
+    function os.time(parts) return parts and time(parts) or world.time end ---@diagnostic disable-line: duplicate-set-field
+    function os.date(format, when) return date(format, when or world.time) end ---@diagnostic disable-line: duplicate-set-field
+    -- luacheck: pop
+  end
+end
+
+return M

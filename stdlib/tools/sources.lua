@@ -1,0 +1,36 @@
+-- Finds the Lua files that paths on a command line stand for.
+
+local disk = require("runtime.disk")
+
+local SKIPPED = { [".git"] = true, node_modules = true, worktrees = true }
+
+---@param path string
+---@param pattern string
+---@param found string[]
+local function search(path, pattern, found)
+  for _, name in ipairs(disk.list(path) or {}) do
+    local entry = path .. "/" .. name
+    if name:find(pattern) and not name:find("^%.") then
+      found[#found + 1] = entry
+    elseif not SKIPPED[name] and not require("host.file").readlink(entry) then
+      search(entry, pattern, found)
+    end
+  end
+end
+
+---Files stand for themselves, and folders for the files below them whose names fit.
+---@param arguments string[]
+---@param pattern string
+---@return string[] paths absolute
+return function(arguments, pattern)
+  local found = {}
+  for _, argument in ipairs(arguments) do
+    local path = disk.absolute(argument, disk.cwd())
+    if (disk.stat(path) or {}).type == "directory" then
+      search(path, pattern, found)
+    else
+      found[#found + 1] = path
+    end
+  end
+  return found
+end

@@ -1,0 +1,53 @@
+-- The files that `luahook init` writes for a team to edit.
+
+local M = {}
+
+M.POLICY = [[
+-- What the agent may do here. Check a change with `luahook test`, and see a verdict with
+-- `luahook try .claude/policy.lua --bash 'git reset --hard'`.
+
+%s
+-- Rules of your own go here. After handling another event, run `luahook init` to register it.
+--
+-- on("PreToolUse", function()
+--   for _, command in ipairs(require("tool").commands()) do
+--     if command.name == "npm" then deny("This repository uses pnpm.") end
+--   end
+-- end)
+]]
+
+M.TEST = [[
+local t = require("testing")
+
+local policy = t.hook("%s")
+
+t.case("everyday work goes through", function()
+  t.silent(policy(t.bash("git status")))
+end)
+]]
+
+---A case for each script that the policy starts with.
+M.CASES = {
+  ["guard-shell"] = [[
+
+t.case("uncommitted work is safe", function()
+  t.denies(policy(t.bash("git reset --hard")), "uncommitted")
+end)
+]],
+  ["protect-files"] = [[
+
+t.case("secrets stay unread", function()
+  t.denies(policy(t.read(".env")))
+  t.denies(policy(t.bash("cat .env")))
+end)
+]],
+}
+
+M.LUARC = [[
+{
+  "runtime.version": "Lua 5.4",
+  "workspace.library": ["luahook-types"]
+}
+]]
+
+return M

@@ -1,0 +1,42 @@
+-- Type definitions for editors, cut from the annotated sources that are compiled in.
+
+local SOURCES = {
+  fs = "stdlib/fs.lua",
+  git = "stdlib/git.lua",
+  json = "stdlib/json.lua",
+  path = "stdlib/path.lua",
+  proc = "stdlib/proc.lua",
+  re = "stdlib/re.lua",
+  secrets = "stdlib/secrets.lua",
+  shell = "stdlib/shell.lua",
+  state = "stdlib/state.lua",
+  testing = "stdlib/tools/testing.lua",
+  tool = "stdlib/tool.lua",
+}
+
+---A module's types, and the heads of its public functions and fields, each with its comment.
+---@param name string
+---@return string
+local function stub(name)
+  local parts, comment = { ("---@meta %s\n\nlocal %s = {}\n"):format(name, name) }, ""
+  for line in (embedded(SOURCES[name]) .. "\n"):gmatch("(.-)\n") do
+    if line:find("^%-%-%-") then
+      comment = comment .. line .. "\n"
+    else
+      local head, field = line:match("^function " .. name .. "%.[%w_]+%b()"), line:match("^" .. name .. "%.[%w_]+ = ")
+      local declares = line == "" and (comment:find("@class") or comment:find("@alias"))
+      parts[#parts + 1] = head and comment .. head .. " end\n" or field and comment .. field .. "nil\n" or declares and comment or nil
+      comment = ""
+    end
+  end
+  return table.concat(parts, "\n") .. "\nreturn " .. name .. "\n"
+end
+
+---@return table<string, string> # by file name
+return function()
+  local files = { ["globals.lua"] = embedded("stdlib/meta/globals.lua") }
+  for name in pairs(SOURCES) do
+    files[name .. ".lua"] = stub(name)
+  end
+  return files
+end

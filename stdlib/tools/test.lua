@@ -1,0 +1,108 @@
+-- luahook test. Each file runs in a child, in a sandbox like a script's, and reports its cases
+-- as lines of JSON; so one that loops or crashes fails alone.
+
+local codec = require("runtime.codec")
+local collect = require("tools.collect")
+local console = require("tools.console")
+local diagnose = require("runtime.diagnose")
+local fakes = require("tools.fakes")
+local host = require("host.answer")
+local options = require("runtime.options")
+local run = require("runtime.run")
+local sandbox = require("runtime.sandbox")
+local scripts = require("runtime.scripts")
+local store = require("runtime.store")
+
+---@param name string
+---@param problem string?
+---@return string
+local function report_line(name, problem) return codec.encode({ name = name, problem = problem }) .. "\n" end
+
+---@param path string
+---@param given runtime.Options
+---@param scratch string
+local function run_file(path, given, scratch)
+  host.limit(given.timeout, 1024 * 1024 * 1024)
+  fakes.set_environment({ XDG_STATE_HOME = scratch })
+  run.begin(options.parse({ "--timeout=" .. given.timeout }))
+  local script = { name = path, folder = path:match("^(.*)/"), modules = {} }
+  local cases, library = {}, sandbox.read_only(require("tools.testing"))
+  run.script, run.memo.cases, run.event.session_id = script, cases, "luahook-test"
+  script.env = sandbox.globals({
+    require = function(name) return name == "testing" and library or scripts.require(script, name) end,
+  })
+
+  ---@return string? problem
+  local function attempt(name, body)
+    host.prepare(1, report_line(name, path .. host.HOLE), nil, nil, "@" .. path)
+    local ok, problem = xpcall(body, diagnose.locate)
+    return not ok and tostring(problem) or nil
+  end
+
+  local chunk, problem = scripts.compile(path, script.env)
+  problem = problem or attempt("(loading)", chunk) or not cases[1] and path .. ": it declares no case" or nil
+  if problem then return store.write(1, report_line("(loading)", problem)) end
+  for i, case in ipairs(cases) do
+    run.memo.scratch = ("%s/%d"):format(scratch, i)
+    fakes.set_environment({ XDG_STATE_HOME = run.memo.scratch })
+    store.write(1, report_line(case.name, attempt(case.name, case.body)))
+  end
+end
+
+---@param path string
+---@param given runtime.Options
+---@return { name: string, problem: string? }[]
+local function outcomes_of(path, given)
+  local scratch <close> = fakes.scratch()
+  local job = collect.wait(collect.spawn(given.timeout, function() run_file(path, given, scratch.path) end))
+  local outcomes = {}
+  for line in table.concat(job.chunks[1]):gmatch("[^\n]+") do
+    outcomes[#outcomes + 1] = codec.decode(line)
+  end
+  store.write(2, table.concat(job.chunks[2]))
+  if job.status ~= 0 and not (outcomes[#outcomes] or {}).problem then
+    outcomes[#outcomes + 1] = { name = "(running)", problem = ("%s: it ended with status %d"):format(path, job.status) }
+  end
+  return outcomes
+end
+
+---@param given runtime.Options
+---@return integer
+local function run_all(given)
+  given.timeout = given.limit or 60
+  local paths = require("tools.sources")(given.operands or { "." }, "_test%.lua$")
+  if not paths[1] then console.die("there is no *_test.lua in %s", table.concat(given.operands or { "this folder" }, ", ")) end
+  if given.tap then console.say("TAP version 13") end
+  local passed, failed = 0, 0
+  for _, path in ipairs(paths) do
+    for _, outcome in ipairs(outcomes_of(path, given)) do
+      local name, problem = console.short(path) .. ": " .. console.harmless(outcome.name), outcome.problem
+      passed, failed = passed + (problem and 0 or 1), failed + (problem and 1 or 0)
+      if given.tap then
+        console.say("%s %d - %s", problem and "not ok" or "ok", passed + failed, (name:gsub("[\\#]", "\\%0")))
+        if problem then console.say("# %s", console.block(problem, "# ")) end
+      elseif problem then
+        console.say("%s %s\n  %s", console.paint("red", "FAIL"), name, console.block(problem, "  "))
+      end
+    end
+  end
+  if given.tap then console.say("1..%d", passed + failed) end
+  console.say("%s%d passed, %d failed", given.tap and "# " or "", passed, failed)
+  return failed == 0 and 0 or 1
+end
+
+---@type tools.Command
+return {
+  usage = [[
+Usage: luahook test [OPTION...] [PATH...]
+
+Runs test files, and every *_test.lua below a folder. The default is the working directory.
+
+  --tap                print the Test Anything Protocol
+  --timeout=SECONDS    for each file (60)]],
+  flags = {
+    ["--tap"] = options.SWITCH,
+    ["--timeout"] = { value = true, read = function(given, value) return options.AMOUNT.read(given, value, "--limit") end },
+  },
+  run = run_all,
+}
