@@ -17,7 +17,7 @@
 
 #include "host.h"
 
-#define HOLE "\xEF\xB7\x90" /* U+FDD0, a noncharacter: JSON encoding leaves it as it is */
+#define HOLE "<luahook~cause>" /* plain ASCII, which every encoding leaves as it is */
 #define MEND "A person must mend this outside the agent."
 
 enum {

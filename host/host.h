@@ -24,6 +24,10 @@ void answer_watch_group(pid_t group);
 _Noreturn void answer_fail(const char *cause);
 
 /* memory.c: the allocator, with its cap. */
+typedef union {
+  LUAI_MAXALIGN;
+  size_t size;
+} Aligned; /* a block's alignment, which is enough for PCRE2 too */
 void memory_start(void);
 void *memory_resize(void *unused, void *block, size_t old_size, size_t new_size);
 void memory_set_cap(size_t bytes);

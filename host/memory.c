@@ -15,7 +15,7 @@
 #define ARENA_SIZE (1024 * 1024)
 #endif
 
-enum { ARENA_STEP = 32 * 1024, ARENA_LARGEST = 16 * 1024 };
+enum { ARENA_STEP = 16 * 1024 };
 
 static char *arena;
 static size_t arena_used, arena_ready;
@@ -44,9 +44,9 @@ static bool in_arena(const void *block) {
 }
 
 /* A new block. Those in the arena are never reused. */
-static void *take(size_t size) {
-  size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-  if (arena == NULL || size > ARENA_LARGEST || arena_used + size > (size_t)ARENA_SIZE)
+static inline void *take(size_t size) {
+  size = (size + alignof(Aligned) - 1) & ~(alignof(Aligned) - 1);
+  if (arena == NULL || size > ARENA_STEP || arena_used + size > (size_t)ARENA_SIZE)
     return malloc(size);
   void *block = arena + arena_used;
   arena_used += size;

@@ -20,14 +20,9 @@ typedef struct {
 } Regex;
 
 /* PCRE2 draws on the capped allocator. That needs each block's size, so a header keeps it. */
-typedef union {
-  size_t size;
-  max_align_t alignment;
-} Header;
-
 static void *take(size_t size, void *unused) {
-  size += sizeof(Header);
-  Header *header = memory_resize(unused, NULL, 0, size);
+  size += sizeof(Aligned);
+  Aligned *header = memory_resize(unused, NULL, 0, size);
   memory_check();
   header->size = size;
   return header + 1;
@@ -35,7 +30,7 @@ static void *take(size_t size, void *unused) {
 
 static void give_back(void *block, void *unused) {
   if (block == NULL) return;
-  Header *header = (Header *)block - 1;
+  Aligned *header = (Aligned *)block - 1;
   memory_resize(unused, header, header->size, 0);
 }
 

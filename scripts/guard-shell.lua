@@ -10,58 +10,59 @@ local tool = require("tool")
 
 local settings = ... and require("guard-shell.settings")(...)
 
----What brings a family in: one of its programs, with one of its words if it lists any.
----Most commands bring in none.
--- stylua: ignore
-local FAMILIES = {
-  "files: rm unlink rimraf shred srm wipe mv cp tee dd truncate chmod chown chgrp rsync ",
-  "files: find : -delete ",
-  "git: git : reset clean checkout restore switch push stash branch reflog gc prune worktree rm \z
-    filter-branch filter-repo update-ref read-tree checkout-index submodule commit merge rebase \z
-    am pull cherry-pick config -c ",
-  "devices: mkfs mke mkswap mkdosfs mkntfs newfs wipefs blkdiscard badblocks hdparm nvme ddrescue \z
-    fdisk sfdisk cfdisk gdisk sgdisk parted cryptsetup mdadm dmsetup lvremove lvreduce vgremove \z
-    pvremove pvcreate zfs zpool btrfs diskutil ",
-  "system: shutdown reboot poweroff halt init crontab userdel deluser pwsh powershell ",
-  "system: systemctl kill : poweroff reboot halt -1 ",
-  "code: python node deno bun ruby perl php lua awk gawk : -c -e -E -p -r --eval eval | ",
-  "databases: psql mysql mariadb sqlite duckdb sqlcmd clickhouse cqlsh cockroach snowsql mongo \z
-    mongosh redis valkey dropdb mysqladmin ",
-  "databases: prisma rails rake supabase : reset db:drop db:reset ",
-  "infrastructure: terraform tofu terragrunt pulumi cdk kubectl oc helm aws gcloud gsutil bq az \z
-    doctl fly flyctl heroku rclone ",
-  "infrastructure: docker podman gh : prune rm remove down delete api ",
-}
+---What brings a family in. A line is its programs, lists from each of which the command must
+---mention something (`|` is any stdin), and the family. Most commands bring in none.
+local INDEX = [[
+ rm unlink rimraf shred srm wipe mv cp tee dd truncate chmod chown chgrp rsync =files
+ find ; -delete =files
+ git ; reset clean checkout restore switch push stash branch reflog gc prune worktree rm -c =git
+ git ; filter-branch filter-repo update-ref read-tree checkout-index submodule config =git
+ git ; commit merge rebase am pull cherry-pick ; -n --no-verify =git
+ mkfs mke mkswap mkdosfs mkntfs newfs wipefs blkdiscard badblocks hdparm nvme ddrescue =devices
+ fdisk sfdisk cfdisk gdisk sgdisk parted cryptsetup mdadm dmsetup diskutil =devices
+ lvremove lvreduce vgremove pvremove pvcreate zfs zpool btrfs =devices
+ shutdown reboot poweroff halt init crontab userdel deluser pwsh powershell =system
+ systemctl kill ; poweroff reboot halt -1 =system
+ python node deno bun ruby perl php lua ; -c -e -E -p -r --eval eval | =code
+ awk gawk =code
+ psql mysql mariadb sqlite duckdb sqlcmd clickhouse cqlsh cockroach snowsql =databases
+ mongo mongosh redis valkey dropdb mysqladmin =databases
+ prisma rails rake supabase ; reset db:drop db:reset =databases
+ terraform tofu terragrunt pulumi cdk kubectl oc helm aws gcloud gsutil bq az =infrastructure
+ doctl fly flyctl heroku rclone =infrastructure
+ docker podman gh ; prune rm remove down delete api =infrastructure
+]]
 
+---Errs towards yes: an option may be clustered or cut short, and what is unknown may be anything.
 ---@param command shell.Command
----@param words string
+---@param list string
 ---@return boolean
-local function mentions(command, words)
+local function mentions(command, list)
   for _, word in ipairs(command.words) do
-    if not word.known or words:find(" " .. word.text .. " ", 1, true) then return true end
+    local text = word.text
+    local wanted = text:find("^%-%w+$") and " %-[" .. text:sub(2) .. "] "
+    if not word.known or wanted and list:find(wanted) then return true end
+    if list:find(" " .. (text:match("^%-%-[^=]+") or text .. " "), 1, true) then return true end
   end
-  return words:find("|", 1, true) ~= nil and (command.stdin or command.name:find("awk")) ~= nil
+  return next(command.env) ~= nil or command.stdin ~= nil and list:find("|", 1, true) ~= nil
 end
 
 ---@param command shell.Command
 ---@return string[]
 local function families_of(command)
   if not command.name or command.recursive then return { "code" } end
-  local names = {}
-  local program = " " .. command.name:match("^%a*") .. " " -- python3.12, mkfs.ext4, redis-cli
-  for _, row in ipairs(FAMILIES) do
-    if row:find(program, 1, true) and program ~= "  " then
-      local name, programs, words = row:match("^(%l+):([^:]*):?(.*)")
-      local wanted = programs:find(program, 1, true) and (words == "" or mentions(command, words))
-      names[#names + 1] = wanted and name or nil
+  local program = " " .. (command.name:match("^%a+") or "?") .. " " -- python3.12, mkfs.ext4, redis-cli
+  local names, at = {}, INDEX:find(program, 1, true)
+  while at and not names[1] do
+    local lists, name, stop = INDEX:match("^[^;=]*([^=]*)=(%l+)()", at)
+    for list in lists:gmatch("[^;]+") do
+      name = name and mentions(command, list) and name
     end
+    names[1], at = name or nil, INDEX:find(program, stop, true)
   end
-  for _, redirect in ipairs(names[1] ~= "files" and command.redirects or {}) do
+  for _, redirect in ipairs(command.redirects) do
     local file = redirect.writes and redirect.file.text
-    if file and file ~= "/dev/null" and (file:find("^[/.]") or not command.cwd or command.cwd ~= os.getenv("CLAUDE_PROJECT_DIR")) then
-      names[#names + 1] = "files"
-      break
-    end
+    if file and file ~= "/dev/null" and names[#names] ~= "files" then names[#names + 1] = "files" end
   end
   return names
 end

@@ -122,7 +122,18 @@ end
 ---@param globs string|string[]
 ---@return boolean
 function path.matches(p, globs)
-  return require("runtime.glob").matches(path.normalise(disk.absolute(checked(p))), globs)
+  if not checked(p):find("^/") or (p .. "/"):find("/%.*/") then p = path.normalise(disk.absolute(p)) end
+  local matched = false
+  for _, glob in ipairs(type(globs) == "table" and globs or { run.expect(globs, "string", "a glob") }) do
+    if type(glob) ~= "string" then run.expect(glob, "string", "a glob") end
+    local exempts = glob:byte() == 33 -- "!"
+    -- Nearly always the first plain stretch of a glob is missing from the path.
+    local plain = exempts == matched and glob ~= "" and glob:match("^[!~/*?.]*([^*?/[\\]*)")
+    if plain and p:find(plain, 1, true) and require("runtime.glob").fits(p, glob:match("^!?(.*)")) then
+      matched = not exempts
+    end
+  end
+  return matched
 end
 
 ---`$CLAUDE_PROJECT_DIR`, else the working directory.

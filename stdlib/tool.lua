@@ -49,7 +49,7 @@ local function copy(value, copies)
 end
 
 ---Parses the call's command once for all scripts, and again after a rewrite.
----@return { commands: shell.Command[], complete: boolean, message: string? }
+---@return { commands: shell.Command[], complete: boolean, message: string?, files: shell.Files? }
 local function parsed()
   local name = tool_name()
   local monitors = name == "Monitor" and (field("command", "string?") or not field("ws", "table?"))
@@ -80,19 +80,21 @@ end
 ---@param access "reads"|"writes"
 ---@return string[], boolean, string[]
 local function files(access)
-  local call, name = parsed(), tool_name()
-  local found = require("shell.files").new(call.complete)
-  local role = FILE_TOOLS[name]
-  if role then
-    local searches = role:find("^path")
-    local named = field(role:match("%S+"), searches and "string?" or "string") or "."
-    local glob = name == "Grep" and field("glob", "string?") or nil
-    if role:find(access) then found:add_argument(named, glob) end
+  local call = parsed()
+  if not call.files then
+    local name = tool_name()
+    local found, role = require("shell.files").new(call.complete), FILE_TOOLS[name]
+    if role then
+      local named = field(role:match("%S+"), role:find("^path") and "string?" or "string") or "."
+      require("shell.naming").argument(found, role, named, name == "Grep" and field("glob", "string?") or nil)
+    end
+    for _, command in ipairs(call.commands) do
+      found:add_command(command)
+    end
+    call.files = found
   end
-  for _, command in ipairs(call.commands) do
-    found:add_command(command, access)
-  end
-  return found.paths, found.complete, found.shapes
+  local set = copy(call.files[access], {})
+  return set.paths, set.complete, set.shapes
 end
 
 ---The files and folders that the call reads.

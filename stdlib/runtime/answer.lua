@@ -20,8 +20,8 @@ end
 ---@return string?
 local function plain(text)
   if not text then return nil end
-  if text:find("\0", 1, true) then text = text:gsub("\0", "\u{FFFD}") end
-  return codec.utf8(text) .. "\n"
+  if text:find("^[ -~]*$") then return text .. "\n" end
+  return require("runtime.text").utf8((text:gsub("\0", "\u{FFFD}"))) .. "\n"
 end
 
 ---Writes a decision into the answer (`top`) and its hookSpecificOutput (`own`).
@@ -101,6 +101,11 @@ function M.prepare(cause)
   if script and script.mode and options.MODES[script.mode] > options.MODES[mode] then
     mode = script.mode --[[@as runtime.Mode]]
   end
+  while script and script.builtin do -- the line to look at is the one that uses it
+    script = script.caller
+  end
+  if run.prepared and run.prepared.script == script and run.prepared.mode == mode then return end
+  run.prepared = run.event.hook_event_name and { script = script, mode = mode }
   local verdict = {}
   for key, value in pairs(run.verdict) do
     verdict[key] = value

@@ -6,7 +6,6 @@ local host = require("host.json")
 local M = {}
 
 local next, type, getmetatable, setmetatable = next, type, getmetatable, setmetatable
-local tointeger = math.tointeger
 
 local ARRAY, RAW = { __metatable = "array" }, { __metatable = "raw" }
 local EMPTY_MARK = "\xFF"
@@ -50,8 +49,8 @@ local function mend(node)
     local kind = type(value)
     if kind == "table" then
       mend(value)
-    elseif kind == "number" and 1 / value ~= -1 / 0 then -- no integer is -0
-      node[key] = tointeger(value) or value
+    elseif kind == "number" and value % 1 == 0 and value >= -2 ^ 63 and value < 2 ^ 63 then
+      node[key] = 1 / value == -1 / 0 and value or value | 0 -- no integer is -0
     end
   end
 end
@@ -69,11 +68,7 @@ function M.parse(text, problem)
     mend(box)
     return box.value
   end
-  if not text:find("%S") then return nil, "it is empty" end
-  local what, at = value:match("^(.-) at character (%d+)$")
-  if not at then return nil, value end
-  local _, breaks = text:sub(1, tonumber(at) - 1):gsub("\n", "")
-  return nil, ("%s on line %d"):format(what:lower():gsub("t_", ""), breaks + 1)
+  return nil, require("runtime.diagnose").json(text, value)
 end
 
 ---@param text string
@@ -96,42 +91,10 @@ function M.copy(value)
   return getmetatable(value) == "array" and setmetatable(copy, ARRAY) or copy
 end
 
----Valid UTF-8: each byte that does not belong becomes U+FFFD.
----@param text string
----@return string
-function M.utf8(text)
-  local parts, from = {}, 1
-  while true do
-    local _, bad = utf8.len(text, from)
-    if not bad then return from == 1 and text or table.concat(parts) .. text:sub(from) end
-    parts[#parts + 1] = text:sub(from, bad - 1) .. "\u{FFFD}"
-    from = bad + 1
-  end
-end
-
-local ESCAPES = setmetatable({ ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\t"] = "\\t" }, {
-  __index = function(_, c) return ("\\u%04x"):format(c:byte()) end,
-})
-
 ---@param text string
 ---@return string
 local function quote(text)
-  if not text:find('^[^\0-\31"\\]*$') then text = text:gsub('[\0-\31"\\]', ESCAPES) end
-  return '"' .. M.utf8(text) .. '"'
-end
-
----The fewest digits, from 15, that read back as the same double.
----@param number number
----@return string
-local function numeral(number)
-  if math.type(number) == "integer" or 1 / number == -1 / 0 then return tostring(number) end
-  if number - number ~= 0 then error("JSON cannot hold " .. number, 0) end
-  local text
-  for digits = 15, 17 do
-    text = ("%." .. digits .. "g"):format(number)
-    if tonumber(text) + 0.0 == number then break end
-  end
-  return text
+  return text:find('^[_-~ !#-[^%]]*$') and '"' .. text .. '"' or require("runtime.scalar").quote(text)
 end
 
 ---@param value any
@@ -140,7 +103,7 @@ end
 local function encode(value, depth)
   local kind = M.type(value)
   if kind == "string" then return quote(value) end
-  if kind == "number" then return numeral(value) end
+  if kind == "number" then return require("runtime.scalar").numeral(value) end
   if kind == "boolean" then return tostring(value) end
   if kind == "null" then return "null" end
   if type(value) ~= "table" then error("JSON cannot hold a " .. kind, 0) end

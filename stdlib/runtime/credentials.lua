@@ -1,4 +1,4 @@
--- The formats of credentials. This is data; secrets.lua reads it.
+-- The formats of credentials. This is data; scan.lua reads it.
 --
 -- Each has a name, the literal texts of which one must be present, and a pattern. What
 -- comes before a \K is context and stays visible. Patterns see ASCII only and have no groups

@@ -1,5 +1,5 @@
--- Turns a script's error into a cause that a person can act on: the absolute
--- file, the line, and what is wrong.
+-- Turns an error into a cause that a person can act on: the absolute file, the line,
+-- and what is wrong.
 
 local host = require("host.answer")
 local run = require("runtime.run")
@@ -67,6 +67,17 @@ function M.syntax(name, text, problem)
   return ("%s:%s: syntax error: %s%s"):format(name, line, rest, stray)
 end
 
+---@param text string
+---@param problem string from cjson
+---@return string
+function M.json(text, problem)
+  if not text:find("%S") then return "it is empty" end
+  local what, at = problem:match("^(.-) at character (%d+)$")
+  if not at then return problem end
+  local _, breaks = text:sub(1, tonumber(at) - 1):gsub("\n", "")
+  return ("%s on line %d"):format(what:lower():gsub("t_", ""), breaks + 1)
+end
+
 local WITHHELD = {
   io = "the modules fs and proc do files and programs",
   coroutine = "see docs/sandbox.md",
@@ -83,7 +94,7 @@ local WITHHELD = {
 function M.undefined(name, globals)
   name = tostring(name)
   local names = {}
-  for key in next, globals do
+  for key in pairs(globals) do
     names[tostring(key)] = true
   end
   local help = WITHHELD[name] and (" (not in the sandbox: %s)"):format(WITHHELD[name])

@@ -22,116 +22,99 @@
 ---@field unattended boolean? whether the client refuses an `ask`, having nobody to put it to
 ---@field input string? for `luahook mcp`: its input fields, as name[?][:json]
 
-local QUIET = "terminal_notify"
-local TELLS = "tell_user terminal_notify"
-local HALTS = "halt tell_user terminal_notify"
-local ADDS = "add_context halt tell_user terminal_notify"
-local WATCHES = "export_env tell_user terminal_notify"
-local REFUSES = "halt terminal_notify" -- here `halt` is only its denial
-local ELICITED = "action:accept|decline|cancel content:object"
+-- It is text because a run needs one row, and building all 35 would cost a tenth of it.
+-- A row is the name, the refusal, the matcher's field, and the verbs; then any marks (+mark),
+-- and on lines of their own the fields of `respond` and the input fields.
+local TABLE = [[
+
+PreToolUse           permission  tool_name          ask allow defer rewrite_input add_context halt tell_user terminal_notify
+  input   tool_name tool_input:json tool_use_id mcp_server?:json
+PermissionRequest    request     tool_name          ask allow rewrite_input halt tell_user terminal_notify
+  fields  updatedPermissions:array interrupt:boolean
+  input   tool_name tool_input:json mcp_server?:json permission_suggestions?:json
+PermissionDenied     -           tool_name          halt tell_user terminal_notify
+  fields  retry:boolean
+PostToolUse          feedback    tool_name          rewrite_output add_context halt tell_user terminal_notify
+  fields  classifierContext:string
+  input   tool_name tool_input:json tool_use_id mcp_server?:json tool_response:json duration_ms?:json
+PostToolUseFailure   feedback    tool_name          add_context halt tell_user terminal_notify
+PostToolBatch        block       -                  add_context halt tell_user terminal_notify
+PreSkillShellCommand permission  tool_name          ask allow halt tell_user terminal_notify +unattended
+
+UserPromptSubmit     block       -                  add_context halt tell_user terminal_notify
+  fields  sessionTitle:string suppressOriginalPrompt:boolean
+  input   prompt session_title? source? attachments?:json
+UserPromptExpansion  block       command_name       add_context halt tell_user terminal_notify
+  fields  suppressOriginalPrompt:boolean
+
+Stop                 resume      -                  halt tell_user terminal_notify
+  input   stop_hook_active:json last_assistant_message? background_tasks?:json session_crons?:json
+SubagentStop         resume      agent_type         halt tell_user terminal_notify
+SubagentStart        -           agent_type         add_context halt tell_user terminal_notify
+StopFailure          -           error              terminal_notify +narrow
+Interrupt            -           -                  terminal_notify
+
+SessionStart         -           source             add_context export_env halt tell_user terminal_notify
+  fields  initialUserMessage:string sessionTitle:string watchPaths:paths reloadSkills:boolean
+Setup                -           trigger            export_env terminal_notify
+SessionEnd           -           reason             terminal_notify
+Notification         -           notification_type  terminal_notify
+PreCompact           block       trigger            add_context halt terminal_notify +plain +lenient
+PostCompact          -           trigger            terminal_notify
+PreModelSwitch       permission  to_model           ask allow halt tell_user terminal_notify
+PostModelSwitch      -           to_model           add_context halt tell_user terminal_notify
+
+TaskCreated          block       -                  halt tell_user terminal_notify
+TaskCompleted        block       -                  halt tell_user terminal_notify +lenient
+TeammateIdle         resume      -                  halt tell_user terminal_notify +lenient
+
+Elicitation          action      mcp_server_name    halt terminal_notify
+  fields  action:accept|decline|cancel content:object
+  input   mcp_server_name message mode? url? elicitation_id? requested_schema?:json
+ElicitationResult    action      mcp_server_name    halt terminal_notify
+  fields  action:accept|decline|cancel content:object
+
+ConfigChange         block       source             halt terminal_notify +lenient
+InstructionsLoaded   -           load_reason        terminal_notify
+CwdChanged           -           -                  export_env tell_user terminal_notify
+  fields  watchPaths:paths
+FileChanged          -           file_path          export_env tell_user terminal_notify +narrow
+  fields  watchPaths:paths
+DirectoryAdded       -           source             tell_user terminal_notify
+WorktreeCreate       exit        -                  halt +plain
+  fields  worktreePath:path
+WorktreeRemove       exit        -                  halt terminal_notify
+MessageDisplay       -           -                  terminal_notify
+  fields  displayContent:string
+]]
+
+---@param events table
+---@param name any
+---@return runtime.Kind?
+local function read_row(events, name)
+  local _, at = TABLE:find("\n" .. tostring(name) .. " ", 1, true)
+  if not at or not name:find("^%a+$") then return nil end
+  local refusal, match, verbs, stop = TABLE:match("^ *(%S+) +(%S+) +([^\n]*)()", at)
+  local kind = { refusal = refusal ~= "-" and refusal or nil, match = match ~= "-" and match or nil, verbs = verbs }
+  for mark in (verbs:find("+", 1, true) and verbs or ""):gmatch("%+(%l+)") do
+    kind[mark] = true
+  end
+  while TABLE:find("^\n ", stop) do
+    local key, value
+    key, value, stop = TABLE:match("^\n +(%l+) +([^\n]*)()", stop)
+    kind[key] = value
+  end
+  events[name] = kind
+  return kind
+end
 
 ---@type table<string, runtime.Kind>
-return {
-  PreToolUse = {
-    verbs = "ask allow defer rewrite_input add_context halt tell_user terminal_notify",
-    refusal = "permission",
-    match = "tool_name",
-    input = "tool_name tool_input:json tool_use_id mcp_server?:json",
-  },
-  PermissionRequest = {
-    verbs = "ask allow rewrite_input halt tell_user terminal_notify",
-    refusal = "request",
-    match = "tool_name",
-    fields = "updatedPermissions:array interrupt:boolean",
-    input = "tool_name tool_input:json mcp_server?:json permission_suggestions?:json",
-  },
-  PermissionDenied = { verbs = HALTS, match = "tool_name", fields = "retry:boolean" },
-  PostToolUse = {
-    verbs = "rewrite_output add_context halt tell_user terminal_notify",
-    refusal = "feedback",
-    match = "tool_name",
-    fields = "classifierContext:string",
-    input = "tool_name tool_input:json tool_use_id mcp_server?:json tool_response:json duration_ms?:json",
-  },
-  PostToolUseFailure = { verbs = ADDS, refusal = "feedback", match = "tool_name" },
-  PostToolBatch = { verbs = ADDS, refusal = "block" },
-  PreSkillShellCommand = {
-    verbs = "ask allow halt tell_user terminal_notify",
-    refusal = "permission",
-    match = "tool_name",
-    unattended = true,
-  },
-
-  UserPromptSubmit = {
-    verbs = ADDS,
-    refusal = "block",
-    fields = "sessionTitle:string suppressOriginalPrompt:boolean",
-    input = "prompt session_title? source? attachments?:json",
-  },
-  UserPromptExpansion = {
-    verbs = ADDS,
-    refusal = "block",
-    match = "command_name",
-    fields = "suppressOriginalPrompt:boolean",
-  },
-
-  Stop = {
-    verbs = HALTS,
-    refusal = "resume",
-    input = "stop_hook_active:json last_assistant_message? background_tasks?:json session_crons?:json",
-  },
-  SubagentStop = { verbs = HALTS, refusal = "resume", match = "agent_type" },
-  SubagentStart = { verbs = ADDS, match = "agent_type" },
-  StopFailure = { verbs = QUIET, match = "error", narrow = true },
-  Interrupt = { verbs = QUIET },
-
-  SessionStart = {
-    verbs = "add_context export_env halt tell_user terminal_notify",
-    match = "source",
-    fields = "initialUserMessage:string sessionTitle:string watchPaths:paths reloadSkills:boolean",
-  },
-  Setup = { verbs = "export_env terminal_notify", match = "trigger" },
-  SessionEnd = { verbs = QUIET, match = "reason" },
-  Notification = { verbs = QUIET, match = "notification_type" },
-  PreCompact = {
-    verbs = "add_context halt terminal_notify",
-    refusal = "block",
-    match = "trigger",
-    plain = true,
-    lenient = true,
-  },
-  PostCompact = { verbs = QUIET, match = "trigger" },
-  PreModelSwitch = {
-    verbs = "ask allow halt tell_user terminal_notify",
-    refusal = "permission",
-    match = "to_model",
-  },
-  PostModelSwitch = { verbs = ADDS, match = "to_model" },
-
-  TaskCreated = { verbs = HALTS, refusal = "block" },
-  TaskCompleted = { verbs = HALTS, refusal = "block", lenient = true },
-  TeammateIdle = { verbs = HALTS, refusal = "resume", lenient = true },
-
-  Elicitation = {
-    verbs = REFUSES,
-    refusal = "action",
-    match = "mcp_server_name",
-    fields = ELICITED,
-    input = "mcp_server_name message mode? url? elicitation_id? requested_schema?:json",
-  },
-  ElicitationResult = {
-    verbs = REFUSES,
-    refusal = "action",
-    match = "mcp_server_name",
-    fields = ELICITED,
-  },
-
-  ConfigChange = { verbs = REFUSES, refusal = "block", match = "source", lenient = true },
-  InstructionsLoaded = { verbs = QUIET, match = "load_reason" },
-  CwdChanged = { verbs = WATCHES, fields = "watchPaths:paths" },
-  FileChanged = { verbs = WATCHES, match = "file_path", narrow = true, fields = "watchPaths:paths" },
-  DirectoryAdded = { verbs = TELLS, match = "source" },
-  WorktreeCreate = { verbs = "halt", refusal = "exit", fields = "worktreePath:path", plain = true },
-  WorktreeRemove = { verbs = REFUSES, refusal = "exit" },
-  MessageDisplay = { verbs = QUIET, fields = "displayContent:string" },
-}
+return setmetatable({}, {
+  __index = read_row,
+  __pairs = function(events)
+    for name in TABLE:gmatch("\n(%a+)") do
+      local _ = events[name]
+    end
+    return next, events
+  end,
+})

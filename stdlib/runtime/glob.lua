@@ -1,7 +1,6 @@
 -- Globs, matched part by part with no backtracking beyond the last star.
 
 local disk = require("runtime.disk")
-local run = require("runtime.run")
 
 local M = {}
 
@@ -133,14 +132,11 @@ local function anchor(glob)
   return roots, (glob:gsub("^%./", ""))
 end
 
----@param p string
+---Whether a path matches one gitignore-style glob.
+---@param p string absolute and normalised
 ---@param glob string
 ---@return boolean
-local function glob_fits(p, glob)
-  -- Nearly always some plain stretch of the glob is missing from the path.
-  for plain in glob:gsub("^~?%.?/", ""):gsub("%[.*", ""):gmatch("[^*?/\\]+") do
-    if not p:find(plain, 1, true) then return false end
-  end
+function M.fits(p, glob)
   local bases, rest = anchor(glob)
   local pattern = split(rest:gsub("/%*%*$", "/*"), "[^/]+")
   if glob:sub(-1) == "/" then
@@ -161,21 +157,6 @@ local function glob_fits(p, glob)
     end
   end
   return false
-end
-
----@param p string absolute and normalised
----@param globs any
----@return boolean
-function M.matches(p, globs)
-  if type(globs) ~= "table" then globs = { run.expect(globs, "string", "a glob") } end
-  local matched = false
-  for _, glob in ipairs(globs) do
-    local exempts = run.expect(glob, "string", "a glob"):sub(1, 1) == "!"
-    if exempts == matched and glob ~= "" and glob_fits(p, exempts and glob:sub(2) or glob) then
-      matched = not exempts
-    end
-  end
-  return matched
 end
 
 return M

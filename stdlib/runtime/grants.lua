@@ -1,7 +1,6 @@
 -- What a script may reach. Grants come from the command line alone, and paths are
 -- compared with their symlinks resolved.
 
-local disk = require("runtime.disk")
 local path = require("path")
 local run = require("runtime.run")
 
@@ -56,8 +55,7 @@ end
 ---@param granted string
 ---@return string[]
 local function places(granted)
-  local home = disk.folder_in("HOME")
-  if home and (granted .. "/"):find("^~/") then granted = home .. granted:sub(2) end
+  granted = require("shell.place").from_home(granted)
   if granted:sub(1, 1) == "/" then return { granted } end
   local list = path.roots()
   for i, root in ipairs(list) do

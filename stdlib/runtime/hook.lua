@@ -34,7 +34,7 @@ end
 ---@param text string? the event; default: read stdin
 ---@param notes table? makes this a forked run, which reports to its parent
 return function(options, text, notes)
-  host.limit(options.timeout, math.ceil(options.max_memory * 1024 * 1024))
+  host.limit(options.timeout, options.max_memory * 1024 * 1024 // 1)
   run.begin(options, notes)
   local problem = options.problem or not options.scripts[1] and "no script was given" or nil
   if problem or notes then answer.prepare(problem) end
@@ -46,7 +46,7 @@ return function(options, text, notes)
     verdict.fail(run.verdict, options.on_failure, problem)
   else
     scripts.run_all(options.scripts)
-    verdict.close()
+    if run.verdict.input then require("runtime.rewrite").close(run.verdict) end
   end
   answer.send()
 end

@@ -3,6 +3,14 @@
 local file = require("host.file")
 local options = require("runtime.options")
 
+-- Most runs never name math or utf8, so those globals are opened at their first use.
+setmetatable(_G, {
+  __index = function(globals, name)
+    globals[name] = require(name)
+    return globals[name]
+  end,
+})
+
 ---@param argv string[]
 local function dispatch(argv)
   if argv[1] and options.is_word(argv[1]) then require("tools.main").dispatch(argv) end

@@ -4,6 +4,7 @@
 
 local codec = require("runtime.codec")
 local run = require("runtime.run")
+local verdicts = require("runtime.verdict")
 
 local M = {}
 
@@ -99,6 +100,18 @@ function M.output(verdict, changes)
   local new = changed(old, changes)
   if not tostring(run.event.tool_name):find("^mcp__") then check_shape(new, old, "tool_response") end
   verdict.output = publish("tool_response", new)
+end
+
+---Fails the run if the client would discard a rewrite of the input.
+---@param verdict runtime.Verdict
+function M.close(verdict)
+  local decision = verdicts.decision(verdict)
+  if decision == "deny" then return end
+  local condition = decision == "defer" and "with defer"
+    or run.kind.refusal == "request" and decision ~= "allow" and "on PermissionRequest without allow"
+  if not condition then return end
+  local cause = ("%s: the client discards rewrite_input %s"):format(verdict.rewriter.name, condition)
+  verdicts.fail(verdict, verdict.rewriter.mode, cause)
 end
 
 return M

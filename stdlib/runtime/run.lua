@@ -18,6 +18,7 @@
 ---@field kind runtime.Kind the event's row in the table of events
 ---@field verdict runtime.Verdict
 ---@field script runtime.Script? the one that is running
+---@field prepared { script: runtime.Script?, mode: runtime.Mode }? what the prepared answer is for; nil once the verdict has changed
 ---@field memo table what modules work out once for all scripts
 ---@field notes table? in a forked run, what else its report tells the parent
 local run = {}
@@ -30,7 +31,7 @@ run.END = {}
 function run.begin(options, notes)
   run.options, run.notes = options, notes
   run.event, run.kind, run.script = {}, { verbs = "" }, nil
-  run.verdict, run.memo = { fields = {} }, {}
+  run.verdict, run.memo, run.prepared = { fields = {} }, {}, nil
 end
 
 ---Adds a key to one of the sets in the report, if anyone is to read it.

@@ -6,11 +6,12 @@ local disk = require("runtime.disk")
 local host = require("host.answer")
 local run = require("runtime.run")
 local sandbox = require("runtime.sandbox")
-local verbs = require("runtime.verbs")
 local verdicts = require("runtime.verdict")
 
 local M = {}
 
+local GLOBALS = " event on use require deny ask allow defer halt rewrite_input rewrite_output add_context \z
+  tell_user terminal_notify respond export_env on_failure "
 local MAX_DEPTH = 32 -- of use() within use()
 
 ---Compiles a file as editors save it. Bytecode is unverified, so it is refused.
@@ -38,39 +39,24 @@ end
 ---@param text string?
 ---@return function? chunk
 ---@return string? problem
-local function compile_for(script, name, text)
+function M.compile_for(script, name, text)
   if not script.builtin then return M.compile(name, script.env, text) end
   local code = embedded(name)
   if not code then return nil, "cannot read " .. name end
   return load(code, name, "b", script.env)
 end
 
-local LOADING = {}
-
 ---@param script runtime.Script
 ---@param name any
 ---@return any
 function M.require(script, name)
-  local found = script.modules[run.expect(name, "string", "require: the name")]
-  if found == LOADING then run.misuse("require: %s requires itself", name) end
-  if found ~= nil then return found end
-  if name:find("^%l+$") and embedded("stdlib/" .. name .. ".lua", true) then
-    run.note("required", name)
-    found = sandbox.read_only(require(name))
-  else
-    if name == "" or ("." .. name .. "."):find("%.%.") or name:find("[^%w_.-]") then
-      run.misuse("require: '%s' is no module name (a.b is lib/a/b.lua beside the script)", name)
-    end
-    local path = ("%s/lib/%s.lua"):format(script.folder or disk.project(), (name:gsub("%.", "/")))
-    local chunk, problem = compile_for(script, path)
-    if not chunk then run.misuse("require('%s'): %s", name, problem) end
-    script.modules[name] = LOADING
-    local _ <close> = setmetatable({}, { __close = function() script.modules[name] = found end })
-    found = chunk(name)
-    if found == nil then found = true end
+  run.expect(name, "string", "require: the name")
+  if not (name:find("^%l+$") and embedded("stdlib/" .. name .. ".lua", true)) then
+    return require("runtime.library")(script, name)
   end
-  script.modules[name] = found
-  return found
+  run.note("required", name)
+  script.modules[name] = script.modules[name] or sandbox.read_only(require(name))
+  return script.modules[name]
 end
 
 ---@param problem any
@@ -86,6 +72,7 @@ local function fail(mode, cause)
   local verdict = run.verdict
   local before = verdict.decision
   verdicts.fail(verdict, mode, cause)
+  run.prepared = nil
   if run.notes and (not before or before ~= verdict.decision) then
     verdict.origin = require("runtime.diagnose").origin(cause)
   end
@@ -102,14 +89,15 @@ local function execute(script, text, ...)
   script.caller, script.modules = run.script, {}
   run.script = script
   answer.prepare()
-  local globals = { event = codec.copy(run.event), use = use }
-  for name, verb in pairs(verbs) do
-    globals[name] = verb
-  end
-  function globals.require(name) return M.require(script, name) end
-  script.env = sandbox.globals(globals)
+  script.env = sandbox.globals(GLOBALS, function(name)
+    if name == "event" then return codec.copy(run.event) end
+    if name == "require" then
+      return function(module) return M.require(script, module) end
+    end
+    return name == "use" and use or name == "on" and require("runtime.on") or require("runtime.verbs")[name]
+  end)
 
-  local ok, problem = compile_for(script, script.name, text)
+  local ok, problem = M.compile_for(script, script.name, text)
   if ok then
     ok, problem = xpcall(ok, locate, ...)
   end

@@ -66,8 +66,8 @@ end
 ---@param set table<string, any>
 ---@return string
 function M.among(name, set)
-  local valid = next(set) and table.concat(M.sorted(set), ", ") or "none"
-  return ("'%s' (valid: %s)"):format(name, valid)
+  local valid = table.concat(M.sorted(set), ", ")
+  return ("'%s' (valid: %s)"):format(name, valid == "" and "none" or valid)
 end
 
 return M

@@ -1,9 +1,8 @@
 -- Terminal sequences. The client drops the whole field if any part of it is off
 -- its allowlist, so all that is built here passes accepts(), whatever the text.
 
-local codec = require("runtime.codec")
 local run = require("runtime.run")
-local head = require("runtime.text").head
+local texts = require("runtime.text")
 
 local M = {}
 
@@ -40,8 +39,8 @@ end
 ---@param bytes integer
 ---@return string
 local function harmless(text, bytes)
-  text = codec.utf8(text:sub(1, MAX_BYTES + 4)):gsub("[\t\r\n]+", " ")
-  return head(text:gsub("%c", ""):gsub("\xC2[\x80-\x9F]", ""), bytes)
+  text = texts.utf8(text:sub(1, MAX_BYTES + 4)):gsub("[\t\r\n]+", " ")
+  return texts.head(text:gsub("%c", ""):gsub("\xC2[\x80-\x9F]", ""), bytes)
 end
 
 ---Whether a terminal could take an OSC 9 text for one of its numbered commands.
@@ -58,7 +57,7 @@ end
 ---@param bytes integer? what the whole may take
 ---@return string
 local function osc(code, payload, bytes)
-  return ("\27]%s;%s\a"):format(code, head(payload, (bytes or MAX_BYTES) - #code - 4))
+  return ("\27]%s;%s\a"):format(code, texts.head(payload, (bytes or MAX_BYTES) - #code - 4))
 end
 
 ---@type table<string, fun(title: string?, body: string, bytes: integer): string>

@@ -1,10 +1,21 @@
--- Cutting text to the client's limits without splitting a character.
-
-local codec = require("runtime.codec")
+-- UTF-8: mending it, and cutting it to the client's limits without splitting a character.
 
 local M = {}
 
 local MARK = "\n[luahook cut the rest: the client takes %d characters]"
+
+---Valid UTF-8: each byte that does not belong becomes U+FFFD.
+---@param text string
+---@return string
+function M.utf8(text)
+  local parts, from = {}, 1
+  while true do
+    local _, bad = utf8.len(text, from)
+    if not bad then return from == 1 and text or table.concat(parts) .. text:sub(from) end
+    parts[#parts + 1] = text:sub(from, bad - 1) .. "\u{FFFD}"
+    from = bad + 1
+  end
+end
 
 ---At most `bytes` of valid UTF-8.
 ---@param text string
@@ -20,7 +31,7 @@ end
 ---@param cap integer
 ---@return string
 function M.cut(text, cap)
-  text = codec.utf8(text:sub(1, 4 * (cap + 1)))
+  text = M.utf8(text:sub(1, 4 * (cap + 1)))
   local mark = MARK:format(cap)
   local units, keep = 0, 0
   for at, code in utf8.codes(text) do

@@ -1,5 +1,5 @@
--- The globals with which a script speaks. stdlib/meta/globals.lua documents them.
--- The rarer ones keep their bodies in other files, which a usual run never loads.
+-- The verbs, with which a script speaks. stdlib/meta/globals.lua documents them.
+-- The rarer ones keep their bodies in other files.
 
 local answer = require("runtime.answer")
 local events = require("runtime.events")
@@ -75,33 +75,9 @@ for name, verb in pairs(VERBS) do
     if not verdict.origin then verdicts.attribute(verdict) end
     verb(verdict, ...)
     if verdicts.is_final(verdict) then answer.send() end
+    run.prepared = nil
     answer.prepare()
     if name == "deny" then error(run.END) end
-  end
-end
-
----@param names string|string[]
----@param matcher string|function|nil
----@param handler function?
-function M.on(names, matcher, handler)
-  if handler == nil then
-    matcher, handler = nil, matcher --[[@as function]]
-  end
-  expect(handler, "function", "on: the last argument")
-  expect(matcher, "string?", "on: the matcher")
-  if type(names) ~= "table" or names[1] == nil then names = { expect(names, "string", "on: the event") } end
-  local wanted = false
-  for _, name in ipairs(names) do
-    if not events[name] then
-      local nearest = require("runtime.suggest").nearest(tostring(name), events)
-      run.misuse("on: unknown event '%s' (did you mean %s?)", name, nearest)
-    end
-    if matcher and not events[name].match then run.misuse("on: %s has no matcher", name) end
-    run.note("handled", name)
-    wanted = wanted or name == run.event.hook_event_name
-  end
-  if wanted and (not matcher or require("runtime.matcher").fits(matcher --[[@as string]])) then
-    handler(run.script.env.event)
   end
 end
 

@@ -143,16 +143,4 @@ function M.fail(verdict, mode, cause)
   end
 end
 
----Fails the run if the client would discard a rewrite of the input.
-function M.close()
-  local verdict = run.verdict
-  local decision = M.decision(verdict)
-  if not verdict.input or decision == "deny" then return end
-  local condition = decision == "defer" and "with defer"
-    or run.kind.refusal == "request" and decision ~= "allow" and "on PermissionRequest without allow"
-  if not condition then return end
-  local cause = ("%s: the client discards rewrite_input %s"):format(verdict.rewriter.name, condition)
-  M.fail(verdict, verdict.rewriter.mode, cause)
-end
-
 return M

@@ -1,4 +1,4 @@
--- The builtins that change the shell's state, or run code in it.
+-- The builtins that set the shell's variables, or run code in it.
 
 local scope = require("shell.scope")
 
@@ -10,39 +10,6 @@ local BUILTINS = {}
 ---@return shell.Options
 local function options_of(command, spec)
   return require("shell.options")(command.argv, spec, 2, 1)
-end
-
----The shape of the folder that cd or pushd goes to.
----@param w shell.Walk
----@param command shell.Command
----@return string?
-local function destination(w, command)
-  local i = 2
-  while (command.argv[i] or ""):find("^%-[-LPe@]+$") do
-    i = i + 1
-  end
-  local word = command.words[i]
-  local shape = not word and w.variables.HOME or word and (word.shape or word.text)
-  if shape == "-" then shape = w.variables.OLDPWD end
-  if type(shape) ~= "string" or word and word.glob then return nil end
-  if (w.variables.CDPATH or command.env.CDPATH ~= nil) and not shape:find("^[/.]") then return nil end
-  if not shape:find("^[/\0]") then shape = command.place .. "/" .. shape end
-  if shape:find("\0", 1, true) or i > 2 then return require("shell.place").of(shape, "\0") end
-  return require("path").normalise(shape) -- cd goes up by the text, not by the disk
-end
-
-function BUILTINS.cd(w, command) scope.move(w, destination(w, command)) end
-
-function BUILTINS.pushd(w, command)
-  local plain = command.argv[2] and not command.argv[2]:find("^[-+].")
-  scope.set(w, ":dirs", plain and { place = w.variables["."], next = w.variables[":dirs"] } or nil)
-  scope.move(w, plain and destination(w, command) or nil)
-end
-
-function BUILTINS.popd(w, command)
-  local top = not command.argv[2] and w.variables[":dirs"] or {}
-  scope.set(w, ":dirs", top.next)
-  scope.move(w, top.place)
 end
 
 ---A builtin has set the variable that this word names, to a value that is not known.

@@ -1,12 +1,8 @@
--- The set of files that a call reads, or writes.
-
-local disk = require("runtime.disk")
-local run = require("runtime.run")
+-- The files that a call reads, and those that it writes.
 
 ---@class shell.Files
----@field paths string[]
----@field shapes string[] those that are only partly known
----@field complete boolean
+---@field reads { paths: string[], shapes: string[], complete: boolean }
+---@field writes { paths: string[], shapes: string[], complete: boolean }
 ---@field seen table<string, true>
 local Files = {}
 Files.__index = Files
@@ -14,70 +10,34 @@ Files.__index = Files
 ---@param complete boolean
 ---@return shell.Files
 function Files.new(complete)
-  return setmetatable({ paths = {}, shapes = {}, complete = complete, seen = {} }, Files)
+  return setmetatable({
+    reads = { paths = {}, shapes = {}, complete = complete },
+    writes = { paths = {}, shapes = {}, complete = complete },
+    seen = {},
+  }, Files)
 end
 
-local NO_FILES = " /dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/zero /dev/random /dev/urandom "
-
----@param shape string absolute
-function Files:add(shape)
-  if self.seen[shape] or shape:find("^/dev/fd/") or NO_FILES:find(" " .. shape .. " ", 1, true) then return end
-  local known = not shape:find("\0", 1, true)
-  self.seen[shape], self.complete = true, self.complete and known
-  table.insert(known and self.paths or self.shapes, shape)
-end
-
----A word of a command. A glob stands for the files that it matches now.
----@param command shell.Command
----@param word shell.Word
-function Files:add_word(command, word)
-  if word.text == "" or word.text == "/dev/null" then return end
-  local shape = require("shell.place").of(word.shape or word.text, command.place)
-  local matches, whole = {}, true
-  if word.glob and not shape:find("\0", 1, true) then
-    matches, whole = require("runtime.glob").expand(shape)
-  end
-  self.complete = self.complete and whole
-  for _, match in ipairs(matches[1] and matches or { shape }) do
-    self:add(match)
-  end
-end
-
----A path that a file tool was given, and perhaps a glob that selects files below it.
----@param named string
----@param glob string?
-function Files:add_argument(named, glob)
-  local cwd, home = run.event.cwd, disk.folder_in("HOME")
-  if home and (named .. "/"):find("^~/") then named = home .. named:sub(2) end
-  local path = require("shell.place").of(named, disk.absolute(type(cwd) == "string" and cwd or "."))
-  self:add(path)
-  if glob then self:add_selection(path, glob) end
-end
-
----The files of some name at any depth below a folder, as a search's glob selects them.
----@param folder string
----@param globs string
-function Files:add_selection(folder, globs)
-  for glob in globs:gsub("(%S*){(.-)}(%S*)", function(head, choices, tail)
-    return (choices:gsub("([^,]+),?", function(choice) return head .. choice .. tail .. " " end))
-  end):gmatch("[^%s,]+") do
-    if not glob:find("^!") then self:add(folder .. "/\0/" .. glob:match("[^/]*$"):gsub("%*+", "\0")) end
-  end
+---There may be more than can be told.
+---@param access string? "reads", "writes", or by default both
+function Files:doubt(access)
+  self.reads.complete = self.reads.complete and access == "writes"
+  self.writes.complete = self.writes.complete and access == "reads"
 end
 
 ---@param command shell.Command
----@param access "reads"|"writes"
-function Files:add_command(command, access)
-  local here = not command.remote
-  for _, redirect in ipairs(here and command.redirects or {}) do
-    local wanted = redirect.op == "<>" or (access == "writes") == redirect.writes
-    if redirect.file and wanted then self:add_word(command, redirect.file) end
+function Files:add_command(command)
+  if command.remote then return end
+  for _, redirect in ipairs(command.redirects) do
+    local access = redirect.op == "<>" and "reads writes" or redirect.writes and "writes" or "reads"
+    if redirect.file and redirect.file.text ~= "/dev/null" then
+      require("shell.naming").word(self, access, command, redirect.file)
+    end
   end
-  if not here or command.name == "" or command.calls_function then return end
-  local role, partial, options = require("shell.programs")(command.name or "")
-  if not role or partial then self.complete = false end
+  if command.name == "" or command.calls_function then return end
+  local role, partial, options, for_subcommand = require("shell.programs")(command.name or "", command.argv[2])
+  if not role or partial then self:doubt() end
   if not role or role == "none" and options == "" then return end
-  require("shell.operands")(self, command, access, role, options)
+  require("shell.operands")(self, command, role, options, for_subcommand and 3)
 end
 
 return Files

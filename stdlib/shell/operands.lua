@@ -12,7 +12,6 @@ local parse = require("shell.options")
 ---@field scripted boolean? an option stands for the first operand
 ---@field first integer? where its arguments start, after a subcommand
 ---@field files shell.Files
----@field access "reads"|"writes"
 local Use = {}
 Use.__index = Use
 
@@ -29,7 +28,7 @@ end
 ---@param access string
 ---@param word shell.Word?
 function Use:word(access, word)
-  if word and word.text ~= "-" and access:find(self.access) then self.files:add_word(self.command, word) end
+  if word and word.text ~= "-" then require("shell.naming").word(self.files, access, self.command, word) end
 end
 
 ---The end of an argument, as a word of its own.
@@ -62,7 +61,9 @@ ROLES.wrap = ROLES.none
 
 function ROLES.read(use) use:operands("reads") end
 
-function ROLES.write(use) use:operands("writes") end
+function ROLES.write(use)
+  if not use.given["--cached"] then use:operands("writes") end -- git rm
+end
 
 function ROLES.edit(use) use:operands("reads writes") end
 
@@ -131,14 +132,13 @@ local OWN_ARGUMENTS = { script = true, shell = true, git = true, wrap = true }
 
 ---@param files shell.Files
 ---@param command shell.Command
----@param access "reads"|"writes"
 ---@param role string
 ---@param spec string
 ---@param first integer?
-local function apply(files, command, access, role, spec, first)
+local function apply(files, command, role, spec, first)
   local stop = OWN_ARGUMENTS[role] and 1 or nil
   local options = parse(command.argv, spec, first, stop)
-  local use = { files = files, command = command, access = access, options = options, words = {}, given = {} }
+  local use = { files = files, command = command, options = options, words = {}, given = {} }
   use.first = first
   setmetatable(use, Use)
   for i, at in ipairs(options.at) do
@@ -148,7 +148,7 @@ local function apply(files, command, access, role, spec, first)
     local mark, word = given.mark or "", given.value and Use.tail(command.words[given.at], given.value)
     use.given[given.name], use.scripted = true, use.scripted or mark:find("!") ~= nil
     if mark:find("[<>]") then use:word(mark:find("<") and "reads" or "writes", word) end
-    if mark == "*" and word and access == "reads" then files:add_selection(command.place, word.text) end
+    if mark == "*" and word then require("shell.naming").selection(files, command.place, word.text) end
   end
   local handle = ROLES[role] or require("shell.particular")[role]
   handle(use, ROLES, apply)

@@ -6,7 +6,7 @@ local M = {}
 ---A shell's code is listed as commands of its own. A script's is not.
 function M.shell(use)
   if use.command.code then return end
-  use.files.complete = false
+  use.files:doubt()
   use:operands("reads", 1, 1)
 end
 
@@ -15,7 +15,7 @@ function M.sed(use, roles)
   local script = use:value("-e") or not use.scripted and use.words[1]
   -- Its commands w, r and e name files and programs of their own.
   local plain = script and script.known and not (script.text .. " "):find("%f[%a][gpI]*[wWrRe]%s")
-  use.files.complete = use.files.complete and plain or false
+  if not plain then use.files:doubt() end
   roles.search(use)
 end
 
@@ -53,7 +53,7 @@ function M.tar(use)
     local shape = relative and (folder.shape or folder.text) .. "/" .. (word.shape or word.text)
     use:word("reads", shape and { text = shape, shape = shape } or word)
   end
-  if use.access == "writes" and (use.given["-x"] or old_style:find("x")) then use.files.complete = false end
+  if use.given["-x"] or old_style:find("x") then use.files:doubt("writes") end
 end
 
 function M.curl(use)
@@ -65,7 +65,7 @@ function M.curl(use)
     local name = word.text:match("^file://(/.*)")
     if name then use:word("reads", use.tail(word, name)) end
   end
-  if use.access == "writes" and use.given["-O"] then use.files.complete = false end
+  if use.given["-O"] then use.files:doubt("writes") end
 end
 
 function M.find(use)
@@ -86,23 +86,6 @@ function M.find(use)
   end
 end
 
----Git's subcommands that take paths: a role, and options. The rest touch what no argument names.
-local GIT = {
-  status = { "none" },
-  ["rev-parse"] = { "none" },
-  ["ls-files"] = { "none" },
-  ["check-ignore"] = { "none" },
-  add = { "read" },
-  blame = { "read", "-L=" },
-  grep = { "search", "-e=! -f=<! -A= -B= -C= -m= -y|-i|-r" },
-  diff = { "revisions", "--output=> -S= -G=" },
-  show = { "revisions", "--output=> -S= -G=" },
-  log = { "revisions", "--output=> -S= -G= -n= --grep= --author= --since= --until= -p|-u|--patch" },
-  ["cat-file"] = { "revisions" },
-  rm = { "write" },
-  mv = { "move" },
-}
-
 ---Operands that are revisions, REVISION:PATH, or paths. A revision is no file on the disk.
 function M.revisions(use)
   if use.command.argv[use.first - 1] == "log" and not use.given["-p"] then return end
@@ -114,20 +97,18 @@ function M.revisions(use)
   end
 end
 
-function M.git(use, _, apply)
+---What follows Git's own options is looked up as git:SUBCOMMAND.
+function M.git(use, _roles, apply)
   local command, at = use.command, use.options.at[1]
-  local known = at and GIT[command.argv[at]]
-  if not known then
-    use.files.complete = use.files.complete and not at
-    return
-  end
+  if not at then return end
+  local role, partial, spec = require("shell.programs")("git", command.argv[at])
+  if role == "git" or partial then return use.files:doubt() end
   local folder = use:value("-C")
   if folder then
     local place = require("shell.place").of(folder.shape or folder.text, command.place)
     command = setmetatable({ place = place }, { __index = command })
   end
-  if known[1] == "write" and table.concat(command.argv, " "):find(" %-%-cached%f[%s\0]") then return end
-  if known[1] ~= "none" then apply(use.files, command, use.access, known[1], known[2] or "", at + 1) end
+  apply(use.files, command, role, spec, at + 1)
 end
 
 return M

@@ -19,6 +19,14 @@ function M.of(shape, base)
   return path.normalise(head and (path.resolve(head) or head) .. rest or shape)
 end
 
+---A path with the home folder for its leading `~`, where no shell has seen to that.
+---@param named string
+---@return string
+function M.from_home(named)
+  local home = require("runtime.disk").folder_in("HOME")
+  return home and (named .. "/"):find("^~/") and home .. named:sub(2) or named
+end
+
 ---@param command shell.Command
 ---@return shell.Word[] roots
 ---@return integer expression

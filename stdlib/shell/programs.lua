@@ -1,7 +1,7 @@
 -- What programs do with the files in their arguments. This is data; operands.lua reads it.
 -- It is one string, since a look-up in it costs less than building a table would.
 --
--- A line is: programs, a role, then options as for shell.options. The role says what the
+-- A line is: programs (or PROGRAM:SUBCOMMAND), a role, then options as for shell.options. The role says what the
 -- operands are; with a + the program may touch other files too.
 --
 --   :none     no files, or only their names and sizes
@@ -77,15 +77,28 @@ local TABLE = [[
  dd :dd
  find :find
  git :git -C= -c= --git-dir= --work-tree=
+ git:status git:rev-parse git:ls-files git:check-ignore :none
+ git:commit git:push git:pull git:fetch git:branch git:checkout git:switch git:stash :none+
+ git:add :read
+ git:blame :read -L=
+ git:grep :search -e=! -f=<! -A= -B= -C= -m= -y|-i|-r
+ git:diff git:show git:cat-file :revisions --output=> -S= -G=
+ git:log :revisions --output=> -S= -G= -n= --grep= --author= --since= --until= -p|-u|--patch
+ git:rm :write
+ git:mv :move
 ]]
 
 ---@param name string
+---@param first string? its first argument
 ---@return string? role
 ---@return boolean? partial whether it may touch other files too
 ---@return string? options
-return function(name)
-  local at = name:find("^[%w.:[][%w.-]*$") and TABLE:find(" " .. name .. " ", 1, true)
+---@return boolean? for_subcommand whether the line is for NAME:FIRST
+return function(name, first)
+  if not name:find("^[%w.:[][%w.-]*$") then return nil end
+  local own = first and first:find("^[%l-]+$") and TABLE:find(" " .. name .. ":" .. first .. " ", 1, true)
+  local at = own or TABLE:find(" " .. name .. " ", 1, true)
   if not at then return nil end
-  local role, more, options = TABLE:match("^[^\n]- :(%l+)(%+?)([^\n]*)", at)
-  return role, more ~= "", options
+  local role, more, options = TABLE:match("^(%l+)(%+?)([^\n]*)", TABLE:find(" :", at + 1, true) + 2)
+  return role, more ~= "", options, own and true
 end

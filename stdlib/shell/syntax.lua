@@ -20,6 +20,7 @@ M.MAX_DEPTH = 100
 ---@field from integer
 ---@field to integer
 ---@field bare string?
+---@field plain string? its value, if it is one literal quotation
 ---@field name string? for an assignment: the variable
 ---@field [string] any
 ---@field [integer] shell.Part
@@ -112,9 +113,18 @@ end
 function M.word(p)
   local from = p.at
   local bare, after, c = p.text:match("^([^ \t\n|&;()<>\\'\"$`]*)()(.?)", from)
-  if not (" \t\n|&;)"):find(c, 1, true) then return require("shell.words").read(p) end
-  p.at = after
-  return after > from and { from = from, to = after - 1, bare = bare } or nil
+  if (" \t\n|&;)"):find(c, 1, true) then
+    p.at = after
+    return after > from and { from = from, to = after - 1, bare = bare } or nil
+  end
+  -- The next most common word ends in one quotation, with nothing to expand in or before it.
+  local quoted, stop = p.text:match(c == "'" and "^'([^']*)'()" or '^"([^"\\$`]*)"()', after)
+  if not quoted or not p.text:find("^%f[ \t\n|&;)\0]", stop) or bare:find("[*?[{~]") then
+    return require("shell.words").read(p)
+  end
+  p.at = stop
+  local text = bare .. quoted
+  return { from = from, to = stop - 1, plain = text, { kind = "text", text = text, quoted = true } }
 end
 
 ---@param p shell.Parser

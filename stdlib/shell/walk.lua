@@ -1,7 +1,7 @@
 -- Follows a parsed text in the order Bash would, without running anything, and lists
 -- the commands. What it needs beyond plain words is loaded on demand: values.lua
 -- (expansion), scope.lua (variables), control.lua (compound commands), builtins.lua,
--- and unwrap.lua (commands inside commands).
+-- directories.lua, and unwrap.lua (commands inside commands).
 --
 -- A value is a *shape*: its text, with a NUL for each stretch that cannot be known.
 -- No shell word can hold a NUL, so a shape can be parsed again as code.
@@ -34,21 +34,21 @@ local M = {}
 ---@field functions table<string, true>? every name that was defined as one
 ---@field opaque boolean? an assignment may no longer mean what it says
 
----The programs that builtins.lua or wrappers.lua knows, as NAME or NAME:SUBCOMMAND.
----A test keeps this list equal to theirs; it spares all other commands loading them.
-M.KNOWN = " \z
-  . asdf:exec ash aws-vault:exec bash builtin bun:x bundle:exec bunx busybox caffeinate cd \z
-  chronic chroot chrt command conda:run cross-env csh dash declare direnv:exec doas \z
-  docker-compose:exec docker-compose:run docker:compose docker:exec docker:run dotenv entr \z
-  env eval exec export fakeroot fd fdfind find firejail fish flock getopts git:bisect \z
-  git:rebase git:submodule gosu gtimeout hatch:run ionice ksh kubectl:exec let local \z
-  ltrace mamba:run mapfile micromamba:run mise:exec mise:x mksh nice nix-shell noglob \z
-  nohup npm:exec npm:x npx nsenter oc:exec parallel pdm:run pipenv:run pipx:run pixi:run \z
-  pkexec pnpm:dlx pnpm:exec pnpx podman:exec podman:run poetry:run popd printf proxychains \z
-  proxychains4 pushd pyenv:exec rbash rbenv:exec read readarray readonly run0 runuser \z
-  rustup:run rye:run script set setsid sg sh shift source ssh sshpass stdbuf strace su \z
-  sudo systemd-run taskset tcsh time timeout toybox trap typeset unbuffer unset unshare \z
-  uv:run uvx valgrind wait watch xargs xvfb-run yarn:dlx yarn:exec zsh "
+---The keys of builtins.lua, and of wrappers.lua (NAME or NAME:SUBCOMMAND). A test keeps these
+---lists equal to theirs; they spare all other commands loading those files.
+local BUILTINS = " . declare eval export getopts let local mapfile printf read readarray readonly \z
+  set shift source trap typeset unset wait "
+local WRAPPERS = " \z
+  asdf:exec ash aws-vault:exec bash builtin bun:x bundle:exec bunx busybox caffeinate chronic \z
+  chroot chrt command conda:run cross-env csh dash direnv:exec doas docker-compose:exec \z
+  docker-compose:run docker:compose docker:exec docker:run dotenv entr env exec fakeroot fd fdfind \z
+  find firejail fish flock git:bisect git:rebase git:submodule gosu gtimeout hatch:run ionice ksh \z
+  kubectl:exec ltrace mamba:run micromamba:run mise:exec mise:x mksh nice nix-shell noglob nohup \z
+  npm:exec npm:x npx nsenter oc:exec parallel pdm:run pipenv:run pipx:run pixi:run pkexec pnpm:dlx \z
+  pnpm:exec pnpx podman:exec podman:run poetry:run proxychains proxychains4 pyenv:exec rbash \z
+  rbenv:exec run0 runuser rustup:run rye:run script setsid sg sh ssh sshpass stdbuf strace su sudo \z
+  systemd-run taskset tcsh time timeout toybox unbuffer unshare uv:run uvx valgrind watch xargs \z
+  xvfb-run yarn:dlx yarn:exec zsh "
 
 ---Counts work against a budget, which keeps the walk linear in the text.
 ---@param w shell.Walk
@@ -76,21 +76,25 @@ end
 ---@param words shell.Word[]
 function M.expand(w, token, words)
   local bare, offset = token.bare, w.offset or nil
-  if not bare or bare:find("[*?[{~\0]") then return require("shell.values").fields(w, token, words) end
+  local expands = bare and bare:find("[*?[{~]") and (bare:find("[*?[{=]") or bare:find("^~"))
+  local text = not expands and (bare or token.plain)
+  if not text or text:find("\0", 1, true) then return require("shell.values").fields(w, token, words) end
   words[#words + 1] = {
-    text = bare,
+    text = text,
     known = true,
     from = offset and token.from + offset,
     to = offset and token.to + offset,
   }
 end
 
+---Whether a command may run another.
 ---@param name string
----@param first string? its first argument
+---@param argv string[]
 ---@return boolean
-local function is_known(name, first)
-  local tail = first and ":" .. (first:sub(1, 1) == "-" and "" or first .. " ")
-  return (M.KNOWN:find(" " .. name .. " ", 1, true) or tail and M.KNOWN:find(" " .. name .. tail, 1, true)) ~= nil
+local function may_wrap(name, argv)
+  if name == "find" then return table.concat(argv, " "):find(" %-[eo][xk]") ~= nil end -- -exec, -ok
+  local tail = argv[2] and ":" .. (argv[2]:sub(1, 1) == "-" and "" or argv[2] .. " ")
+  return (WRAPPERS:find(" " .. name .. " ", 1, true) or tail and WRAPPERS:find(" " .. name .. tail, 1, true)) ~= nil
 end
 
 ---Lists one command, and whatever it runs in turn.
@@ -124,9 +128,14 @@ function M.run(w, words, env)
     require("shell.scope").forget(w)
   elseif w.job.functions and w.job.functions[argv[1]] and require("shell.control").call(w, command) then
     return
-  elseif is_known(name, argv[2]) then
-    local builtin = require("shell.builtins")[name] or require("shell.unwrap")
-    builtin(w, command, env)
+  elseif name:find(" ", 1, true) then
+    return
+  elseif name == "cd" or name == "pushd" or name == "popd" then
+    require("shell.directories")[name](w, command)
+  elseif BUILTINS:find(" " .. name .. " ", 1, true) then
+    require("shell.builtins")[name](w, command, env)
+  elseif may_wrap(name, argv) then
+    require("shell.unwrap")(w, command, env)
   end
 end
 

@@ -4,6 +4,7 @@ local codec = require("runtime.codec")
 local disk = require("runtime.disk")
 local file = require("host.file")
 local store = require("runtime.store")
+local text = require("runtime.text")
 
 local M = {}
 
@@ -33,8 +34,7 @@ local PATIENCE = 10 -- seconds that a writer waits for the lock
 ---@return string
 function M.path(given)
   if type(given) ~= "string" or given == "" then return assert(store.state_home()) .. "/audit.jsonl" end
-  local home = disk.folder_in("HOME")
-  return disk.absolute(home and given:find("^~/") and home .. given:sub(2) or given)
+  return disk.absolute(require("shell.place").from_home(given))
 end
 
 ---@param holder table
@@ -43,7 +43,7 @@ local function shorten(holder)
   local cut = false
   for key, value in pairs(holder) do
     if type(value) == "string" and #value > MAX_STRING then
-      holder[key], cut = require("runtime.text").head(codec.utf8(value), MAX_STRING), true
+      holder[key], cut = text.head(text.utf8(value), MAX_STRING), true
     elseif type(value) == "table" then
       cut = shorten(value) or cut
     end

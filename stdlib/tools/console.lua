@@ -1,6 +1,5 @@
 -- How the subcommands talk to a person, and how they end.
 
-local codec = require("runtime.codec")
 local file = require("host.file")
 local host = require("host.answer")
 local store = require("runtime.store")
@@ -19,7 +18,7 @@ function M.exit(status) host.send(status) end
 ---@param most integer? characters
 ---@return string
 function M.harmless(text, most)
-  text = codec.utf8(tostring(text))
+  text = require("runtime.text").utf8(tostring(text))
   local stop = most and utf8.offset(text, most + 1)
   if stop and stop <= #text then text = text:sub(1, stop - 1) .. "…" end
   local function escape(character)

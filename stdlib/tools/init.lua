@@ -4,7 +4,7 @@ local catalog = require("tools.catalog")
 local codec = require("runtime.codec")
 local console = require("tools.console")
 local disk = require("runtime.disk")
-local options = require("runtime.options")
+local flags = require("runtime.flags")
 local path = require("path")
 local settings = require("tools.settings")
 local starter = require("tools.starter")
@@ -142,6 +142,6 @@ protect-files; the others are guard-secrets, format, notify, git-context and tes
   --local      for you alone, in .claude/settings.local.json
   --mcp        run the scripts in an MCP server, on the events that allow it
   --dry-run    show the changes, and make none]],
-  flags = { ["--user"] = options.SWITCH, ["--local"] = options.SWITCH, ["--mcp"] = options.SWITCH, ["--dry-run"] = options.SWITCH },
+  flags = { ["--user"] = flags.SWITCH, ["--local"] = flags.SWITCH, ["--mcp"] = flags.SWITCH, ["--dry-run"] = flags.SWITCH },
   run = run,
 }

@@ -3,7 +3,7 @@
 local audit = require("tools.audit")
 local console = require("tools.console")
 local disk = require("runtime.disk")
-local options = require("runtime.options")
+local flags = require("runtime.flags")
 local suggest = require("runtime.suggest")
 
 local VERDICTS = { halt = true, deny = true, ask = true, defer = true, allow = true, none = true, failure = true }
@@ -143,9 +143,9 @@ Lists the runs in an audit log. The default is the one that a bare --audit write
     ["--tool"] = choice(),
     ["--session"] = choice(),
     ["--since"] = SINCE,
-    ["--grep"] = options.TEXT,
-    ["--summary"] = options.SWITCH,
-    ["--json"] = options.SWITCH,
+    ["--grep"] = flags.TEXT,
+    ["--summary"] = flags.SWITCH,
+    ["--json"] = flags.SWITCH,
   },
   run = run,
 }

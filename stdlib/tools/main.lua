@@ -3,6 +3,7 @@
 
 local console = require("tools.console")
 local disk = require("runtime.disk")
+local flags = require("runtime.flags")
 local host = require("host.answer")
 local options = require("runtime.options")
 local suggest = require("runtime.suggest")
@@ -108,14 +109,14 @@ function M.dispatch(argv)
   host.limit(nil, nil)
   host.prepare(2, nil, "luahook" .. host.HOLE .. "\n")
   local command = require("tools." .. name) ---@type tools.Command
-  local flags = { ["--help"] = options.SWITCH }
-  for _, set in ipairs({ command.runs_scripts and options.FLAGS or {}, command.flags }) do
+  local known = { ["--help"] = flags.SWITCH }
+  for _, set in ipairs({ command.runs_scripts and flags.HOOK or {}, command.flags }) do
     for flag, reader in pairs(set) do
-      flags[flag] = reader
+      known[flag] = reader
     end
   end
   local operand = command.operand or command.runs_scripts and M.script or collect_operand
-  local given = options.parse(table.move(argv, 2, #argv, 1, {}), flags, operand)
+  local given = options.parse(table.move(argv, 2, #argv, 1, {}), known, operand)
   if given.version then M.explain(given) end
   if given.help then
     console.say("%s", command.usage)

@@ -6,9 +6,9 @@ local collect = require("tools.collect")
 local console = require("tools.console")
 local fakes = require("tools.fakes")
 local file = require("host.file")
+local flags = require("runtime.flags")
 local history = require("tools.history")
 local host = require("host.answer")
-local options = require("runtime.options")
 
 local AT_ONCE = 4
 
@@ -123,7 +123,7 @@ would change. No file is written and no program is run. A hook's options apply.
   --from FILE...    the logs or transcripts
   --json            a line of JSON for each change]],
   runs_scripts = true,
-  flags = { ["--from"] = { value = true, read = add_source }, ["--json"] = options.SWITCH },
+  flags = { ["--from"] = { value = true, read = add_source }, ["--json"] = flags.SWITCH },
   operand = function(given, argument)
     if given.from and not argument:find("%.lua$") then return add_source(given, argument) end
     return require("tools.main").script(given, argument)

@@ -57,11 +57,10 @@ local PATHS = { "cwd", "file_path", "notebook_path", "old_cwd", "new_cwd", "dire
 ---The client sends these fields as absolute paths.
 ---@param holder any
 local function make_absolute(holder)
-  local home = disk.folder_in("HOME")
   for _, name in ipairs(type(holder) == "table" and PATHS or {}) do
     local value = holder[name]
     if type(value) == "string" then
-      holder[name] = disk.absolute(home and (value .. "/"):find("^~/") and home .. value:sub(2) or value)
+      holder[name] = disk.absolute(require("shell.place").from_home(value))
     end
   end
 end

@@ -6,6 +6,7 @@ local collect = require("tools.collect")
 local console = require("tools.console")
 local diagnose = require("runtime.diagnose")
 local fakes = require("tools.fakes")
+local flags = require("runtime.flags")
 local host = require("host.answer")
 local options = require("runtime.options")
 local run = require("runtime.run")
@@ -28,9 +29,9 @@ local function run_file(path, given, scratch)
   local script = { name = path, folder = path:match("^(.*)/"), modules = {} }
   local cases, library = {}, sandbox.read_only(require("tools.testing"))
   run.script, run.memo.cases, run.event.session_id = script, cases, "luahook-test"
-  script.env = sandbox.globals({
-    require = function(name) return name == "testing" and library or scripts.require(script, name) end,
-  })
+  script.env = sandbox.globals(" require ", function()
+    return function(name) return name == "testing" and library or scripts.require(script, name) end
+  end)
 
   ---@return string? problem
   local function attempt(name, body)
@@ -101,8 +102,8 @@ Runs test files, and every *_test.lua below a folder. The default is the working
   --tap                print the Test Anything Protocol
   --timeout=SECONDS    for each file (60)]],
   flags = {
-    ["--tap"] = options.SWITCH,
-    ["--timeout"] = { value = true, read = function(given, value) return options.AMOUNT.read(given, value, "--limit") end },
+    ["--tap"] = flags.SWITCH,
+    ["--timeout"] = { value = true, read = function(given, value) return flags.AMOUNT.read(given, value, "--limit") end },
   },
   run = run_all,
 }

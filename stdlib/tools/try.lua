@@ -4,7 +4,7 @@ local codec = require("runtime.codec")
 local collect = require("tools.collect")
 local console = require("tools.console")
 local disk = require("runtime.disk")
-local options = require("runtime.options")
+local flags = require("runtime.flags")
 local samples = require("tools.samples")
 local shell = require("shell")
 local suggest = require("runtime.suggest")
@@ -160,13 +160,13 @@ A SCRIPT may be a ready-made script's name. A hook's options apply, such as --al
   --json               for programs]],
   runs_scripts = true,
   flags = {
-    ["--bash"] = options.TEXT,
-    ["--read"] = options.TEXT,
-    ["--write"] = options.TEXT,
-    ["--content"] = options.TEXT,
-    ["--prompt"] = options.TEXT,
-    ["--event"] = options.TEXT,
-    ["--json"] = options.SWITCH,
+    ["--bash"] = flags.TEXT,
+    ["--read"] = flags.TEXT,
+    ["--write"] = flags.TEXT,
+    ["--content"] = flags.TEXT,
+    ["--prompt"] = flags.TEXT,
+    ["--event"] = flags.TEXT,
+    ["--json"] = flags.SWITCH,
   },
   run = run,
 }

@@ -1,0 +1,3 @@
+use("guard-shell")
+use("protect-files")
+use("guard-secrets")
