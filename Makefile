@@ -4,6 +4,8 @@ PREFIX ?= /usr/local
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
+TOOLS = $(CURDIR)/.tools
+VERSION = $(shell sed -n 's/^M.VERSION = "\(.*\)"/\1/p' stdlib/tools/main.lua)
 
 # Each library comes from pkg-config, unless its variables are given.
 package = $(shell $(PKG_CONFIG) $(1) --silence-errors $(2) 2>/dev/null)
@@ -28,7 +30,7 @@ PUBLIC = $(sort $(wildcard stdlib/*.lua))
 MODULES = $(sort $(wildcard stdlib/runtime/*.lua)) $(PUBLIC) \
 	$(sort $(wildcard stdlib/shell/*.lua stdlib/tools/*.lua))
 SCRIPTS = $(sort $(wildcard scripts/*.lua scripts/lib/*.lua scripts/lib/*/*.lua))
-TEXTS = $(PUBLIC) $(wildcard stdlib/meta/globals.lua stdlib/tools/testing.lua)
+TEXTS = $(PUBLIC) stdlib/meta/globals.lua stdlib/tools/testing.lua
 
 all: $(BUILD)/luahook
 
@@ -42,7 +44,6 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	$(COMPILE) -c -o $@ $<
 
 $(BUILD)/embedded.c: $(BUILD)/embed $(MODULES) $(SCRIPTS) $(TEXTS)
-	@echo "$< ... > $@"
 	@$< -m $(MODULES) -s $(SCRIPTS) -t $(TEXTS) > $@
 
 $(BUILD)/embed: host/embed.c host/host.h | libraries
@@ -55,8 +56,100 @@ libraries:
 	$(call need,PCRE2_LIBS,PCRE2,libpcre2-dev)
 	@mkdir -p $(BUILD)
 
+# Installing
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+install: all
+	install -D -s $(BUILD)/luahook "$(DESTDIR)$(PREFIX)/bin/luahook"
+	install -D -m 644 docs/luahook.1 "$(SHARE)/man/man1/luahook.1"
+	install -D -m 644 docs/completions/luahook.bash "$(SHARE)/bash-completion/completions/luahook"
+	install -D -m 644 docs/completions/_luahook "$(SHARE)/zsh/site-functions/_luahook"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/luahook" "$(SHARE)/man/man1/luahook.1" \
+		"$(SHARE)/bash-completion/completions/luahook" "$(SHARE)/zsh/site-functions/_luahook"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/luahook-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+		--transform 's,^,luahook-$(VERSION)/,' Makefile README.md host stdlib scripts examples docs tests \
+		.ci .clang-format .clang-tidy .gitignore .luacheckrc .luarc.json .ruff.toml .stylua.toml
+
+# The only target that installs anything: what the build, the tests and the other goals need.
+setup:
+	@.ci/setup $(MAKECMDGOALS)
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+demo: all
+	@examples/demo/run $(BUILD)/luahook
+
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all libraries clean
+# Checking
+
+export BUILD
+export PYTHONDONTWRITEBYTECODE = 1
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+EVERY_BLOCK = -DARENA_SIZE=0
+
+test: all $(BUILD)/luahook-faulty
+	@$(PYTHON) tests/run.py
+
+test-sanitized:
+	@ASAN_OPTIONS=detect_leaks=0:handle_segv=0:exitcode=99 $(MAKE) --no-print-directory test \
+		BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" CPPFLAGS=$(EVERY_BLOCK) HARDENING= LINKAGE=
+
+test-faults: all $(BUILD)/luahook-faulty
+	@THOROUGH=1 $(PYTHON) tests/run.py test_faults test_mcp
+
+test-client: all
+	@$(PYTHON) tests/run.py --client
+
+# luahook, with a malloc that fails when it is told to.
+$(BUILD)/luahook-faulty: tests/failing-malloc.c host/memory.c $(filter-out %/memory.o,$(OBJECTS))
+	$(COMPILE) $(EVERY_BLOCK) $(LINKAGE) -Wl,--wrap=malloc,--wrap=realloc -o $@ $^ $(LIBS)
+
+bench: all $(BUILD)/floor $(BUILD)/measure
+	@$(PYTHON) tests/bench/run.py
+
+$(BUILD)/floor: tests/bench/floor.c
+	$(CC) -O2 -o $@ $<
+
+$(BUILD)/measure: tests/bench/measure.c
+	$(CC) -O2 -D_GNU_SOURCE -static -o $@ $<
+
+FUZZ_TARGETS = fuzz-event fuzz-shell fuzz-terminal
+FUZZ ?= -max_total_time=600
+
+fuzz: $(FUZZ_TARGETS)
+
+$(FUZZ_TARGETS): fuzz-%: $(BUILD)/fuzzer
+	@mkdir -p $(BUILD)/corpus/$*
+	FUZZ_TARGET=$* $< $(FUZZ) -verbosity=0 -print_final_stats=1 -timeout=10 -max_len=6000 \
+		-artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* tests/fuzz/$* $(if $(filter event,$*),tests/events)
+
+$(BUILD)/fuzzer: tests/fuzz/fuzzer.c $(filter-out host/main.c,$(HOST)) $(BUILD)/embedded.c
+	clang $(SOURCE_FLAGS) $(SANITIZE) -fsanitize=fuzzer $(EVERY_BLOCK) -o $@ $^ $(LIBS)
+
+C_FILES = $(wildcard host/*.c tests/*.c tests/*/*.c)
+LUA_FOLDERS = stdlib scripts examples tests
+
+lint: export PATH := $(TOOLS)/conda/bin:$(PATH)
+lint: | libraries
+	clang-format --dry-run --Werror $(C_FILES) host/host.h
+	$(COMPILE) -Werror -fsyntax-only $(C_FILES)
+	clang-tidy --quiet $(C_FILES) -- $(SOURCE_FLAGS) 2>$(BUILD)/clang-tidy.log
+	luacheck --quiet $(LUA_FOLDERS)
+	stylua --check --allow-hidden $(LUA_FOLDERS)
+	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals
+	ruff check --quiet --no-cache . && ruff format --quiet --no-cache --check .
+	shellcheck .ci/* docs/completions/luahook.bash examples/demo/run examples/*/*.sh tests/bench/*.sh
+
+.PHONY: all libraries install uninstall dist setup demo clean
+.PHONY: test test-sanitized test-faults test-client bench fuzz $(FUZZ_TARGETS) lint
 .DELETE_ON_ERROR:

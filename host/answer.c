@@ -165,6 +165,22 @@ static const struct {
     {SIGABRT, CRASH, "crashed with SIGABRT"},
 };
 
+static void on_next_instruction(lua_State *L, lua_Debug *call) {
+  (void)L, (void)call;
+  answer_fail(signals[0].cause);
+}
+
+/*
+** In a loop that calls nothing, Lua does not note where it is. So the first alarm asks it to stop
+** at its next instruction, for the line's sake. If that is not reached, the next tick ends the run.
+*/
+static bool ask_to_stop(void) {
+  lua_State *L = watched;
+  if (L == NULL || prepared->source == NULL || lua_gethook(L) != NULL) return false;
+  lua_sethook(L, on_next_instruction, LUA_MASKCOUNT, 1);
+  return true;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
   int saved = errno, i = 0;
   (void)context;
@@ -175,7 +191,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     interrupted = 1;
   } else if (!sending && relay >= 0 && signals[i].kind == REQUEST) {
     put(relay, &(char){(char)number}, 1);
-  } else {
+  } else if (number != SIGALRM || !ask_to_stop()) {
     answer_fail(signals[i].cause);
   }
   errno = saved;

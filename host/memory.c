@@ -17,6 +17,7 @@
 
 enum { ARENA_STEP = 16 * 1024 };
 
+static const size_t arena_size = ARENA_SIZE;
 static char *arena;
 static size_t arena_used, arena_ready;
 
@@ -25,7 +26,7 @@ static size_t refused;    /* the size of a request that was refused and not yet 
 static bool over_the_cap; /* whether we refused it, rather than the system */
 
 void memory_start(void) {
-  void *map = mmap(NULL, ARENA_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *map = mmap(NULL, arena_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (map != MAP_FAILED) arena = map;
 }
 
@@ -40,13 +41,13 @@ void memory_check(void) {
 }
 
 static bool in_arena(const void *block) {
-  return arena != NULL && (uintptr_t)block - (uintptr_t)arena < (uintptr_t)ARENA_SIZE;
+  return arena != NULL && (uintptr_t)block - (uintptr_t)arena < arena_size;
 }
 
 /* A new block. Those in the arena are never reused. */
 static inline void *take(size_t size) {
   size = (size + alignof(Aligned) - 1) & ~(alignof(Aligned) - 1);
-  if (arena == NULL || size > ARENA_STEP || arena_used + size > (size_t)ARENA_SIZE)
+  if (arena == NULL || size > ARENA_STEP || arena_used + size > arena_size)
     return malloc(size);
   void *block = arena + arena_used;
   arena_used += size;

@@ -1,5 +1,6 @@
 """What the Python suites share: the binary, scratch folders, events and answers."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -13,6 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 LUAHOOK = str(BUILD / "luahook")
 SANITIZED = "ASAN_OPTIONS" in os.environ
+THOROUGH = "THOROUGH" in os.environ  # the full counts, for `make test-faults`
+KEY = "ghp_" + "aB3dE6gH9" * 4  # made up; in two parts, so that no scanner takes it for real
 INHERITED = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
 PATH = f"{BUILD}:/usr/local/bin:/usr/bin:/bin"
 
@@ -97,6 +100,10 @@ class Case(unittest.TestCase):
             path.chmod(mode)
         return path
 
+    def wait_for(self, name):
+        self.assertTrue(wait_until((self.project / name).exists, 30), name)
+        return self.project / name
+
     def encode(self, event):
         """An event as bytes. The fixtures' project becomes the scratch one."""
         if isinstance(event, bytes):
@@ -146,3 +153,15 @@ class Case(unittest.TestCase):
     def assertFailedClosed(self, answer, *texts):
         self.assertRefused(answer, "A person must mend this", *texts)
         self.assertTrue(answer.own["permissionDecisionReason"].startswith("luahook: "), answer)
+
+    def in_terminal(self, *arguments, **options):
+        """What a command prints with a terminal for its stdin, stdout and stderr."""
+        ours, theirs = os.openpty()
+        self.addCleanup(os.close, ours)
+        self.start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs, **options)
+        os.close(theirs)
+        output = b""
+        with contextlib.suppress(OSError):  # Linux ends it with EIO
+            while chunk := os.read(ours, 65536):
+                output += chunk
+        return output.decode()

@@ -15,7 +15,7 @@ return {
     "PRIVATE KEY",
     -- Its lines, raw or in a JSON string, with or without line numbers; a cut key is a key too.
     [[-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----\K(?=[\s\S]{0,200}?[A-Za-z0-9+/]{32})]]
-      .. [[(?:(?:(?!-----)[\s\S]){1,16384}+(?=-----END )|(?:(?:\s|\\[nr])++[A-Za-z0-9+/=]{16,}+)++)]],
+      .. [[(?:(?:[^-]++|-(?!----))++(?=-----END )|(?:(?:\s|\\[nr])++[A-Za-z0-9+/=]{16,}+)++)]],
   },
   { "AWS access key", "AKIA|ASIA", START .. "A[KS]IA[A-Z0-9]{16}" .. STOP },
   {

@@ -141,7 +141,7 @@ end
 ---@param actual string
 ---@param about string?
 local function fail(expected, actual, about)
-  run.misuse("%s\nexpected: %s\nactual:   %s", about or "", expected, actual)
+  run.misuse("%s\nexpected: %s\nactual:   %s", (about or ""):sub(1, 200), expected, actual)
 end
 
 ---@param a any

@@ -1,0 +1,97 @@
+-- The commands here are strings for the parser. None is ever run.
+
+local fs = require("fs")
+local json = require("json")
+local t = require("testing")
+
+local WORLD = { env = { HOME = "/home/dev", CLAUDE_PROJECT_DIR = "/home/dev/project" } }
+local guard = t.hook("guard-shell")
+
+local function with(options) return t.hook("-e", "use('guard-shell', " .. options .. ")") end
+
+t.case("the shared verdicts", function()
+  for line in assert(fs.lines("tests/verdicts.jsonl")) do
+    local row = json.decode(line)
+    local result = guard(t.bash(row.command), WORLD)
+    t.contains(table.concat(row.expect, " "), result.failure or result.verdict, row.command)
+  end
+end)
+
+for heading, lines in (assert(fs.read("tests/lua/commands.txt")) .. "\n"):gmatch("\n= ([^\n]+)\n(.-)\n%f[\n]") do
+  local id, verdict = heading:match("(%S+) ?(.*)")
+  t.case(id, function()
+    for line in lines:gmatch("[^\n]+") do
+      local expect = verdict == "deny" and t.denies or verdict == "ask" and t.asks or t.silent
+      expect(guard(t.bash((line:gsub("¶", "\n"))), WORLD), "[" .. id .. "]")
+    end
+  end)
+end
+
+t.case("every tool that runs commands", function()
+  t.denies(guard(t.tool("Monitor", { command = "git reset --hard" })))
+  t.denies(guard(t.bash("git reset --hard", { hook_event_name = "PreSkillShellCommand" })))
+  t.asks(guard(t.tool("PowerShell", { command = "dir" })), "PowerShell")
+  t.silent(guard(t.tool("Monitor", { ws = { url = "ws://localhost" } })))
+  t.silent(guard(t.tool("mcp__a__b", { command = "git reset --hard" })))
+end)
+
+t.case("the same verdict from any folder", function()
+  t.denies(guard(t.bash("git reset --hard", { cwd = "src" }), WORLD))
+  t.denies(guard(t.bash("rm -rf ..", { cwd = "src" }), WORLD))
+  t.silent(guard(t.bash("rm -rf ../build", { cwd = "src" }), WORLD))
+end)
+
+t.case("a home or a project in the temp folder", function()
+  local world = { env = { HOME = "/tmp/x/home", CLAUDE_PROJECT_DIR = "/tmp/x/project" } }
+  for _, target in ipairs({ "~/notes", "..", "/tmp/x*" }) do
+    t.denies(guard(t.bash("rm -rf " .. target), world))
+  end
+  t.silent(guard(t.bash("rm -rf build /tmp/y"), world))
+  t.denies(guard(t.bash("rm -rf notes"), { env = { HOME = "/home/dev", CLAUDE_PROJECT_DIR = "/home/dev" } }))
+end)
+
+t.case("a call with a missing or mistyped field fails closed", function()
+  for _, name in ipairs({ "guard-shell", "protect-files", "guard-secrets" }) do
+    for _, event in ipairs({ t.tool("Bash", {}), t.tool("Bash", { command = { "ls" } }), t.tool("Bash", "ls"), t.tool(1, {}) }) do
+      local result = t.hook(name)(event)
+      t.fails(result, "must be a")
+      t.equal(result.verdict, "deny")
+    end
+  end
+end)
+
+t.case("options set a rule's level", function()
+  local push = t.bash("git push -f")
+  t.asks(with("{ rules = { ['git.force-push'] = 'ask' } }")(push))
+  t.silent(with("{ rules = { ['git.force-push'] = 'off' } }")(push))
+  local warned = with("{ rules = { ['git.force-push'] = 'warn' } }")(push)
+  t.silent(warned)
+  t.contains(warned.message, "[git.force-push]")
+  t.denies(with("{ rules = { ['code.unparsed'] = 'deny' } }")(t.bash("echo 'a")))
+end)
+
+t.case("options add a team's rules", function()
+  local team = with("{ add = { { id = 'team.publish', match = 'npm publish !--tag', why = 'CI publishes' } } }")
+  t.denies(team(t.bash("cd a && sudo npm --registry x publish")), "CI publishes. [team.publish]")
+  t.silent(team(t.bash("npm publish --tag=next; echo npm publish; npm run publish")))
+end)
+
+t.case("a wrong option is named, with the valid ones", function()
+  t.fails(with("{ rule = {} }")(t.bash("ls")), "'rule' (valid: add, rules)")
+  t.fails(with("{ rules = { ['git.force'] = 'ask' } }")(t.bash("ls")), "git.force-push")
+  t.fails(with("{ rules = { ['git.clean'] = 'allow' } }")(t.bash("ls")), "'allow' (valid: ask, deny, off, warn)")
+  t.fails(with("{ add = { { id = 'x' } } }")(t.bash("ls")), "add[1] needs")
+  for _, name in ipairs({ "protect-files", "guard-secrets", "format", "notify", "git-context", "test-gate" }) do
+    t.fails(t.hook("-e", ("use('%s', { colour = 1 })"):format(name))(t.bash("ls")), "unknown option 'colour'")
+  end
+end)
+
+t.case("the docs list every rule", function()
+  local docs, count = assert(fs.read("docs/ready-made.md")), 0
+  local message = with("{ rules = { x = 'off' } }")(t.bash("ls")).failure
+  for id in message:match("valid: (.-)%)"):gmatch("[^, ]+") do
+    t.contains(docs:find("`" .. id .. "`", 1, true) and id, id)
+    count = count + 1
+  end
+  t.equal(count > 40, true)
+end)

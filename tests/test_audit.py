@@ -1,0 +1,112 @@
+"""--audit, --dry-run, log and replay."""
+
+import fcntl
+import json
+
+from harness import KEY, Case, bash, wait_until
+
+# A record as format 1 has it. Every later version must read this line.
+FORMAT_1 = (
+    '{"duration_ms":1.2,"event":"PreToolUse","fields":{"cwd":"/home/dev/project","session_id":"s"},'
+    '"input":{"command":"git reset --hard"},"line":3,"reason":"No.","script":"/p.lua",'
+    '"time":"2026-12-25T10:00:00Z","tool":"Bash","verdict":"deny","version":1}\n'
+)
+
+
+class Logged(Case):
+    def setUp(self):
+        super().setUp()
+        self.log = self.home / ".local/state/luahook/audit.jsonl"
+
+    def records(self, count):
+        """The writer may outlast the hook."""
+
+        def lines():
+            return [line for file in sorted(self.log.parent.glob("audit*"), reverse=True) for line in file.read_bytes().splitlines(True)]
+
+        wait_until(lambda: sum(line.endswith(b"\n") for line in lines()) >= count, 30)
+        self.assertEqual(len(lines()), count)
+        return [json.loads(line) for line in lines()]
+
+
+class Audit(Logged):
+    def test_a_record(self):
+        path = self.write("p.lua", "\ndeny('No: ' .. event.tool_input.command)")
+        self.assertRefused(self.hook("--audit", "p.lua", event=bash(f"echo {KEY}")))
+        (record,) = self.records(1)
+        masked = "echo [masked by luahook: GitHub token]"
+        wanted = {"version": 1, "event": "PreToolUse", "tool": "Bash", "input": {"command": masked}, "verdict": "deny"}
+        self.assertEqual(record, record | wanted | {"reason": "No: " + masked, "script": str(path), "line": 2})
+        self.assertGreater(record["duration_ms"], 0)
+        self.assertEqual(self.log.stat().st_mode & 0o777, 0o600)
+
+    def test_failures_are_logged_and_answers_stay_the_same(self):
+        runs = [("", "Stop"), ("error()", "Stop"), ("while true do end", "PreToolUse-Bash"), ("", b"{")]
+        for count, (code, event) in enumerate(runs, 1):
+            plain, audited = (self.lua(code, "--timeout=0.5", *flags, event=event) for flags in [[], ["--audit"]])
+            self.assertEqual(vars(plain), vars(audited))
+            self.assertEqual("failure" in self.records(count)[-1], count > 1)
+
+    def test_fifty_hooks_across_a_rotation(self):
+        self.write(self.log, FORMAT_1 * 25000)
+        processes = [self.start("--audit", "--timeout=60", "-e", "") for _ in range(50)]
+        for i, process in enumerate(processes):
+            process.stdin.write(self.encode(bash(f"{i} " + "x" * 200_000)))
+            process.stdin.flush()
+        for process in processes:
+            self.assertSilent(self.finish(process))
+        commands = [record["input"]["command"] for record in self.records(25050)[25000:]]
+        self.assertCountEqual(commands, [f"{i} " + "x" * 200_000 for i in range(50)])
+        self.assertTrue(self.log.with_suffix(".jsonl.1").exists())
+
+    def test_a_stuck_lock_a_torn_line_and_a_bad_place_change_no_verdict(self):
+        with self.write(self.log, '{"torn').open() as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            self.assertSilent(self.lua("", "--audit"))
+        self.assertTrue(wait_until(lambda: self.log.read_text().endswith("}\n")))
+        self.assertIn("1 run, 1 none; 0 failures; skipped 1 line", self.tool("log").stdout)
+        self.assertSilent(self.lua("", "--audit=/proc/none/log"))
+
+
+class DryRun(Logged):
+    def test_it_enforces_nothing_and_reports(self):
+        for code, text in {"deny('No.')": "deny: No.", "allow()": "allow", "rewrite_input({})": "rewritten", "error('oops')": "oops", "halt('x')": "halt"}.items():
+            answer = self.lua(code, "--dry-run", "--audit")
+            self.assertEqual((answer.status, list(answer.json)), (0, ["systemMessage"]))
+            self.assertIn(text, answer.json["systemMessage"])
+        self.assertTrue(all(record["dry_run"] for record in self.records(5)))
+        self.assertSilent(self.lua("", "--dry-run"))
+        self.assertSilent(self.lua("", "--dry-run", event=b"{"))
+
+
+class Reading(Logged):
+    def setUp(self):
+        super().setUp()
+        quiet = FORMAT_1.replace("git reset --hard", "ls \\u001b[2J").replace('"deny"', '"none"').replace("2026", "2020")
+        self.write(self.log, "\ufeff" + FORMAT_1 + "not json\n[1]\n" + quiet.replace("\n", "\r\n"))
+
+    def test_log(self):
+        shown = self.tool("log").stdout
+        self.assertRegex(shown, r"(?s)deny  Bash  git reset --hard\n    No\..*ls \\x1b\[2J.*2 runs.*skipped 2 lines")
+        for flags, count in {"--verdict=deny": 1, "--tool=Read": 0, "--since=2025-01-01": 1, "--grep=reset": 1, "--event=PreToolUse": 2}.items():
+            self.assertEqual(len(self.tool("log", "--json", flags).stdout.splitlines()), count)
+        self.assertIn("1  /p.lua:3", self.tool("log", "--summary").stdout)
+
+    def test_replay_lists_what_would_change(self):
+        self.assertRegex(self.tool("replay", "guard-shell", "--from", self.log).stdout, "^2 events replayed, 0 would change; skipped 2")
+        code = "require('fs').write('a', '') require('proc').run({'touch', 'b'}) if event.tool_input.command:find('^ls') then ask('?') end"
+        done = self.tool("replay", "--allow-write=.", "--allow-run=touch", "-e", code, "--json", "--from", self.log, self.log)
+        changes = [(change["was"], change["now"]) for change in map(json.loads, done.stdout.splitlines())]
+        self.assertEqual(changes, [("deny", "none"), ("none", "ask")] * 2)
+        self.assertEqual(list(self.project.iterdir()), [])
+
+    def test_replay_keeps_state_in_order(self):
+        self.log.write_text(FORMAT_1 * 40)
+        code = "ask(tostring(require('state').session.update('n', function(n) return (n or 0) + 1 end)))"
+        done = self.tool("replay", "-e", code, "--json", "--from", self.log)
+        self.assertEqual([json.loads(line)["reason"] for line in done.stdout.splitlines()], [str(n) for n in range(1, 41)])
+        self.assertEqual(list(self.log.parent.iterdir()), [self.log])
+
+    def test_progress_on_a_terminal(self):
+        slow = "local stop = os.clock() + 0.15 while os.clock() < stop do end"
+        self.assertIn("1 events, 0 changed", self.in_terminal("replay", "-e", slow, "--from", self.log))

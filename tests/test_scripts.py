@@ -1,0 +1,104 @@
+"""Finding scripts, and what a script can reach."""
+
+from harness import Case, evaluate
+
+REACHABLE = """
+local names = {}
+for name, value in pairs(_G) do
+  if type(value) == "table" and name ~= "_G" and name ~= "event" then
+    for key in pairs(value) do names[#names + 1] = name .. "." .. key end
+  else
+    names[#names + 1] = name
+  end
+end
+return names
+"""
+GLOBALS = """_G _VERSION assert collectgarbage error getmetatable ipairs next pairs pcall print
+rawequal rawget rawlen rawset require select setmetatable tonumber tostring type xpcall
+event on use deny ask allow defer halt rewrite_input rewrite_output add_context tell_user
+terminal_notify respond export_env on_failure"""
+LIBRARIES = {
+    "os": "clock date getenv time",
+    "string": "byte char find format gmatch gsub len lower match pack packsize rep reverse sub unpack upper",
+    "table": "concat insert move pack remove sort unpack",
+    "utf8": "char charpattern codepoint codes len offset",
+    "math": """abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger
+    modf pi rad random randomseed sin sqrt tan tointeger type ult""",
+}
+# Debian builds Lua with its 5.3 compatibility.
+COMPATIBLE = {f"math.{name}" for name in "atan2 cosh frexp ldexp log10 pow sinh tanh".split()}
+MODULES = {
+    "fs": "append copy lines list mkdir read remove stat write",
+    "git": "branch head root worktrees",
+    "json": "array decode encode null",
+    "path": "basename dirname extension inside join matches normalise policies project relative resolve roots",
+    "proc": "run which",
+    "re": "compile escape gmatch gsub match split test",
+    "secrets": "find mask masks",
+    "shell": "commands find_roots options path quote simple",
+    "state": "project session",
+    "tool": "commands reads writes",
+}
+
+
+class Sandbox(Case):
+    def test_exactly_these_names_are_reachable(self):
+        wanted = GLOBALS.split() + [f"{lib}.{key}" for lib, keys in LIBRARIES.items() for key in keys.split()]
+        self.assertCountEqual(set(evaluate(REACHABLE)) - COMPATIBLE - {"input"}, wanted)
+        for name, keys in MODULES.items():
+            found = evaluate(f"local t = {{}} for k in pairs(require('{name}')) do t[#t + 1] = k end return t")
+            self.assertCountEqual(found, keys.split())
+
+    def test_the_ways_out_are_shut(self):
+        attempts = [f"return {name}" for name in "io debug package load loadfile dofile coroutine warn embedded".split()] + [
+            "('').dump(print)",
+            "getmetatable('').__index.rep = nil",
+            "string.rep = nil",
+            "rawset(string, 'rep', 1)",
+            "require('json').encode = nil",
+            "require('runtime.run')",
+            "require('host.file')",
+            "require('tools.main')",
+            "require('../x')",
+            "require('math')",
+            "setmetatable({}, {__gc = print})",
+            "setmetatable({}, {__mode = 'k'})",
+            "setmetatable(_G, nil)",
+            "collectgarbage('stop')",
+            "os.exit(0)",
+            "os.getenv('PATH')",
+        ]
+        for code in attempts:
+            with self.subTest(code):
+                self.assertFailedClosed(self.lua(code))
+
+    def test_scripts_share_no_globals(self):
+        self.assertFailedClosed(self.hook("-e", "x = 1 deny = nil", "-e", "assert(deny) print(x)"), "global 'x'")
+
+    def test_the_environment(self):
+        self.env |= {"TOKEN": "t", "LUA_INIT": "os.exit(0)", "LUA_PATH": "?.lua"}
+        self.assertRefused(self.lua("deny(os.getenv('HOME'))"), str(self.home))
+        self.assertFailedClosed(self.lua("os.getenv('TOKEN')"), "--allow-env=TOKEN")
+        self.assertSilent(self.lua("assert(os.getenv('TOKEN') == 't')", "--allow-env=A,TOKEN"))
+
+
+class Finding(Case):
+    def test_a_folder(self):
+        for name in "b a PreToolUse/z PreToolUse/c Stop/s a_test lib/m".split():
+            self.write(f"hooks/{name}.lua", f"print('{name}')")
+        self.assertEqual(self.hook("hooks/").stderr.split(), ["a", "b", "PreToolUse/c", "PreToolUse/z"])
+        self.write("hooks/PreTooluse/x.lua", "")
+        self.assertFailedClosed(self.hook("hooks/"), "PreTooluse")
+        self.write("empty/notes.txt", "")
+        self.assertFailedClosed(self.hook("./empty"), "no script")
+
+    def test_use_and_require_start_beside_the_caller(self):
+        self.write("team/main.lua", "use('./more/rule.lua', {word = 'Hello'})")
+        self.write("team/more/rule.lua", "deny((...).word .. require('a.b'))")
+        self.write("team/more/lib/a/b.lua", "return ' there'")
+        self.assertRefused(self.hook("team/main.lua", cwd=self.home), "Hello there")
+
+    def test_wrong_uses(self):
+        self.write("loop.lua", "use('./loop.lua')")
+        self.assertFailedClosed(self.hook("loop.lua"), "nested")
+        self.assertFailedClosed(self.lua("use('gaurd-shell')"), "did you mean guard-shell")
