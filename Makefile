@@ -134,7 +134,7 @@ $(FUZZ_TARGETS): fuzz-%: $(BUILD)/fuzzer
 		-artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* tests/fuzz/$* $(if $(filter event,$*),tests/events)
 
 $(BUILD)/fuzzer: tests/fuzz/fuzzer.c $(filter-out host/main.c,$(HOST)) $(BUILD)/embedded.c
-	clang $(SOURCE_FLAGS) $(SANITIZE) -fsanitize=fuzzer $(EVERY_BLOCK) -o $@ $^ $(LIBS)
+	clang $(SOURCE_FLAGS) $(SANITIZE) -fsanitize=fuzzer $(EVERY_BLOCK) -DLONG_STRING=8 -o $@ $^ $(LIBS)
 
 C_FILES = $(wildcard host/*.c tests/*.c tests/*/*.c)
 LUA_FOLDERS = stdlib scripts examples tests

@@ -19,6 +19,15 @@ KEY = "ghp_" + "aB3dE6gH9" * 4  # made up; in two parts, so that no scanner take
 INHERITED = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
 PATH = f"{BUILD}:/usr/local/bin:/usr/bin:/bin"
 
+RUNAWAYS = {
+    "a loop": "while true do end",
+    "a loop in pcall": "while true do pcall(function() while true do end end) end",
+    "a Lua pattern": "('a'):rep(99):find(('a*'):rep(30) .. 'b')",
+    "a PCRE2 pattern": "while true do pcall(require('re').test, ('a'):rep(60) .. '!', '^(a|aa)+$') end",
+    "table.move": "table.move({}, 1, 1 << 60, 2)",
+    "string.rep": "string.rep('', 1 << 60)",
+}
+
 
 def fixture(name, **changes):
     """An event that was captured from the real client."""

@@ -3,16 +3,7 @@
 import json
 import signal
 
-from harness import Case, fixture
-
-RUNAWAYS = {
-    "a loop": "while true do end",
-    "a loop in pcall": "while true do pcall(function() while true do end end) end",
-    "a Lua pattern": "('a'):rep(99):find(('a*'):rep(30) .. 'b')",
-    "a PCRE2 pattern": "while true do pcall(require('re').test, ('a'):rep(60) .. '!', '^(a|aa)+$') end",
-    "table.move": "table.move({}, 1, 1 << 60, 2)",
-    "string.rep": "string.rep('', 1 << 60)",
-}
+from harness import RUNAWAYS, Case, fixture
 
 
 class Limits(Case):

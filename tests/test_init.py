@@ -84,7 +84,7 @@ class Init(Settings):
             self.assertIn(after, [json.dumps(value), json.dumps(value, indent=4) + "\n", "\ufeff" + json.dumps(value, indent="\t").replace("\n", "\r\n")])
 
     def test_a_file_that_it_cannot_use_is_left_alone(self):
-        for text, cause in {'{\n"a": 1,\n}': "line 3", '{\n"a": [\n': "line", "[]": "object", '{"hooks": []}': "hooks must be"}.items():
+        for text, cause in {'{\n"a": 1,\n}': "line 3", '{\n"a": [\n': "line 2", '{\n"a": "b,\n"c": 1}': "line 2", '{}\n}\n': "line 2", "[]": "object", '{"hooks": []}': "hooks must be"}.items():
             self.write(self.file, text)
             done = self.tool("init")
             self.assertEqual((done.status, self.snapshot()), (2, {self.file: text.encode()}))

@@ -98,6 +98,15 @@ class Rewrites(Case):
             sent = json.loads(json.dumps(value), parse_int=float)
             self.assertEqual(json.dumps(back, sort_keys=True), json.dumps(sent, sort_keys=True))
 
+    def test_long_strings_come_back_the_same(self):
+        rng = random.Random(9)
+        for alphabet in ['a"\\/\b\f\n\r\té', "\\", "ab", "a\x1b\n"]:
+            texts = ["".join(rng.choices(alphabet, k=size)) for size in [65535, 65536, 200_001]]
+            value = {"a": texts[0], "b": {"c": texts[1], "d": []}, texts[2]: [texts[2]], "e": texts[2]}
+            text = json.dumps(fixture("PreToolUse-Bash", tool_input=value), ensure_ascii=False).encode()
+            for flags in [[], ["--audit"]]:
+                self.assertTrue(self.lua("rewrite_input({})", *flags, event=text).own["updatedInput"] == value)
+
     def test_bad_text_is_mended(self):
         answer = self.lua(r"rewrite_input({more = '\xff\xc3'})", event=bash("\ud83d\0"))
         self.assertEqual(answer.own["updatedInput"], {"command": "\ufffd\0", "more": "\ufffd\ufffd"})

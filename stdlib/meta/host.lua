@@ -37,8 +37,8 @@ function embedded(name, only_ask) end
 ---@field rename fun(from: string, to: string): true?, string?
 
 ---@class host.json
----@field scan fun(text: string): string?, string? the text for cjson, or what is wrong
----@field read fun(): string?, string? the same from stdin
+---@field scan fun(text: string, lifted: string[]?): string?, string? the text for cjson, or what is wrong
+---@field read fun(lifted: string[]?): string?, string? the same from stdin
 ---@field cjson table
 
 ---@class host.process

@@ -39,16 +39,20 @@ function M.type(value)
   return (getmetatable(value) == "array" or rawget(value, 1) ~= nil) and "array" or "object"
 end
 
----Marks the arrays in what cjson made, and turns whole numbers into integers.
+---Marks the arrays in what cjson made, turns whole numbers into integers, and puts the long
+---strings back.
 ---@param node table
-local function mend(node)
+---@param lifted string[]?
+local function mend(node, lifted)
   local first = node[1]
   if first ~= nil then setmetatable(node, ARRAY) end
   if first == EMPTY_MARK then node[1] = nil end
   for key, value in next, node do
     local kind = type(value)
     if kind == "table" then
-      mend(value)
+      mend(value, lifted)
+    elseif lifted and kind == "string" and value:byte() == 0xFF then
+      node[key] = lifted[tonumber(value:sub(2))]
     elseif kind == "number" and value % 1 == 0 and value >= -2 ^ 63 and value < 2 ^ 63 then
       node[key] = 1 / value == -1 / 0 and value or value | 0 -- no integer is -0
     end
@@ -58,14 +62,15 @@ end
 ---Decodes what host.json's scan() or read() returned.
 ---@param text string?
 ---@param problem string? why there is no text
+---@param lifted string[] the long strings that it took out
 ---@return any value
 ---@return string? problem
-function M.parse(text, problem)
+function M.parse(text, problem, lifted)
   if not text then return nil, problem end
   local ok, value = pcall(cjson.decode, text)
   if ok then
     local box = { value = value }
-    mend(box)
+    mend(box, lifted[1] and lifted)
     return box.value
   end
   return nil, require("runtime.diagnose").json(text, value)
@@ -75,7 +80,9 @@ end
 ---@return any value
 ---@return string? problem
 function M.decode(text)
-  return M.parse(host.scan(text))
+  local lifted = {}
+  local scanned, problem = host.scan(text, lifted)
+  return M.parse(scanned, problem, lifted)
 end
 
 ---A deep copy of a JSON value.

@@ -74,8 +74,11 @@ function M.json(text, problem)
   if not text:find("%S") then return "it is empty" end
   local what, at = problem:match("^(.-) at character (%d+)$")
   if not at then return problem end
-  local _, breaks = text:sub(1, tonumber(at) - 1):gsub("\n", "")
-  return ("%s on line %d"):format(what:lower():gsub("t_", ""), breaks + 1)
+  local _, breaks = text:sub(1, math.min(tonumber(at) - 1, #text - 1)):gsub("\n", "")
+  what = what:find("T_END$") and "it is cut short"
+    or what:find("end of string$") and "it is cut short, or a string is not closed,"
+    or what:lower():gsub("t_", ""):gsub("obj_", "object "):gsub("arr_", "array ")
+  return ("%s on line %d"):format(what, breaks + 1)
 end
 
 local WITHHELD = {

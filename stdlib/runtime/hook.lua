@@ -11,16 +11,16 @@ local verdict = require("runtime.verdict")
 ---@return table? event
 ---@return string? problem
 local function read_event(text)
-  local json, problem = require("host.json"), nil
+  local event, problem
   if text then
-    text, problem = json.scan(text)
+    event, problem = codec.decode(text)
   else
-    text, problem = json.read()
-    -- The parent of this forked run has not seen the event. Show it.
+    local lifted = {}
+    text, problem = require("host.json").read(not run.notes and lifted or nil)
+    -- The parent of a forked run has not seen the event. Show it, whole.
     if text and run.notes then require("runtime.store").write(3, text .. "\0") end
+    event, problem = codec.parse(text, problem, lifted)
   end
-  local event
-  event, problem = codec.parse(text, problem)
   if problem then return nil, "the event on stdin is not usable JSON: " .. problem end
   if codec.type(event) ~= "object" then return nil, "the event on stdin is not a JSON object" end
   if type(event.hook_event_name) ~= "string" or event.hook_event_name == "" then

@@ -2,7 +2,7 @@
 
 local FORMATS = require("runtime.credentials")
 
-local LARGE = 64 * 1024 -- bytes from which one regex is cheaper than a search for each literal
+local LARGE = 64 * 1024 -- bytes from which PCRE2's vector search beats string.find
 
 ---Values from manuals and templates.
 local PLACEHOLDERS = {
@@ -26,40 +26,28 @@ local function is_placeholder(kind, text)
   return (template or text:find("^[%u_]+$") or STOCK_PASSWORDS:find(" " .. lower .. " ", 1, true)) ~= nil
 end
 
----The formats of which a literal text is present. Compiling their patterns costs far more.
+---Whether any of a format's literal texts is present. Compiling its pattern costs far more.
 ---@param text string
----@return table<integer, true> # by rank
-local function candidates(text)
-  local ranks, absent = {}, {}
-  for rank, format in ipairs(FORMATS) do
-    for literal in format[2]:gmatch("[^|]+") do
-      if #text >= LARGE then absent[literal] = rank end
-      if #text < LARGE and text:find(literal, 1, true) then ranks[rank] = true end
-    end
+---@param literals string
+---@return boolean
+local function may_hold(text, literals)
+  local re = #text >= LARGE and require("re")
+  for literal in literals:gmatch("[^|]+") do
+    if re and re.test(text, re.escape(literal)) or not re and text:find(literal, 1, true) then return true end
   end
-  local at = 1 ---@type integer?
-  while at and next(absent) do -- one pass in all, since each search goes on from the last
-    local re, choices = require("re"), {}
-    for literal in pairs(absent) do
-      choices[#choices + 1] = re.escape(literal)
-    end
-    local match
-    match, at = re.match(text, table.concat(choices, "|"), at)
-    if match then
-      ranks[absent[match[0]]], absent[match[0]] = true, nil
-    end
-  end
-  return ranks
+  return false
 end
 
 ---@param text string
 ---@return secrets.Finding[] # in order, without overlaps
 return function(text)
   local found = {}
-  for rank in pairs(candidates(text)) do
-    local kind = FORMATS[rank][1]
-    for match, from, to in require("re").gmatch(text, FORMATS[rank][3]) do
-      if not is_placeholder(kind, match[0]) then found[#found + 1] = { kind = kind, from = from, to = to, rank = rank } end
+  for rank, format in ipairs(FORMATS) do
+    local kind = format[1]
+    if may_hold(text, format[2]) then
+      for match, from, to in require("re").gmatch(text, format[3]) do
+        if not is_placeholder(kind, match[0]) then found[#found + 1] = { kind = kind, from = from, to = to, rank = rank } end
+      end
     end
   end
   table.sort(found, function(a, b) return a.from < b.from or a.from == b.from and a.rank < b.rank end)

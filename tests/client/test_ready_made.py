@@ -68,9 +68,9 @@ class ReadyMade(ClientCase):
         self.assertIn(wanted, output)
 
     def test_a_plugin(self):
-        work = self.commit_then_change()
-        self.drive(run("git reset --hard"), flags=["--plugin-dir", ROOT / "examples/plugin"])
-        self.assertEqual((work.read_text(), self.model_saw("guard-shell refused")), ("uncommitted", True))
+        self.write(".env", "PASSWORD=swordfish")
+        self.drive(run("cat .env"), flags=["--plugin-dir", ROOT / "examples/plugin"])
+        self.assertEqual((self.model_saw("protect-files refused"), self.model_saw("swordfish")), (True, False))
 
     def test_a_new_user_from_the_archive_and_from_a_clone(self):
         def shell(script):

@@ -1,0 +1,1 @@
+add_context("In this repository, migrations are added and never edited.")
