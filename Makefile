@@ -27,10 +27,13 @@ LIBS = $(CJSON_LIBS) $(LUA_LIBS) $(PCRE2_LIBS)
 HOST = $(filter-out host/embed.c,$(wildcard host/*.c))
 OBJECTS = $(HOST:host/%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 PUBLIC = $(sort $(wildcard stdlib/*.lua))
-MODULES = $(sort $(wildcard stdlib/runtime/*.lua)) $(PUBLIC) \
-	$(sort $(wildcard stdlib/shell/*.lua stdlib/tools/*.lua))
+MODULES = $(PUBLIC) $(sort $(wildcard stdlib/runtime/*.lua stdlib/shell/*.lua stdlib/tools/*.lua))
 SCRIPTS = $(sort $(wildcard scripts/*.lua scripts/lib/*.lua scripts/lib/*/*.lua))
 TEXTS = $(PUBLIC) stdlib/meta/globals.lua stdlib/tools/testing.lua
+# What a usual run loads goes first, so that few pages hold it.
+HOT_MODULES = $(patsubst %,stdlib/%.lua,$(addprefix runtime/,main options run codec events verdict \
+	answer disk sandbox scripts hook on) tool shell secrets $(addprefix shell/,syntax walk files programs))
+HOT_SCRIPTS = scripts/guard-shell.lua scripts/protect-files.lua scripts/guard-secrets.lua
 
 all: $(BUILD)/luahook
 
@@ -44,7 +47,8 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	$(COMPILE) -c -o $@ $<
 
 $(BUILD)/embedded.c: $(BUILD)/embed $(MODULES) $(SCRIPTS) $(TEXTS)
-	@$< -m $(MODULES) -s $(SCRIPTS) -t $(TEXTS) > $@
+	@$< -m $(HOT_MODULES) -s $(HOT_SCRIPTS) -m $(filter-out $(HOT_MODULES),$(MODULES)) \
+		-s $(filter-out $(HOT_SCRIPTS),$(SCRIPTS)) -t $(TEXTS) > $@
 
 $(BUILD)/embed: host/embed.c host/host.h | libraries
 	$(CC) $(SOURCE_FLAGS) -o $@ $< $(LUA_LIBS)

@@ -6,7 +6,7 @@
 **   embed [-m FILE...] [-s FILE...] [-t FILE...] > embedded.c
 **
 ** -m  a module: bytecode without debug information. stdlib/a/b.lua is "a.b".
-** -s  a script: bytecode with its lines, under its path.
+** -s  a script: the same, under its path.
 ** -t  text, under its path.
 */
 #include <stdio.h>
@@ -49,7 +49,7 @@ static void emit_file(lua_State *L, char kind, const char *path) {
   if (kind == 't')
     emit(L, text, size, NULL);
   else if (luaL_loadbufferx(L, text, size, lua_pushfstring(L, "@%s", path), "t") == LUA_OK)
-    lua_dump(L, emit, NULL, kind == 'm');
+    lua_dump(L, emit, NULL, true);
   else
     die(lua_tostring(L, -1));
 }

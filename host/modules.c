@@ -52,6 +52,7 @@ static int open_embedded(lua_State *L) {
 static int l_require(lua_State *L) {
   const char *name = check_cstring(L, 1);
   lua_CFunction open = open_embedded;
+  if (lua_getfield(L, lua_upvalueindex(1), name) != LUA_TNIL) return 1;
   for (size_t i = 0; i < COUNT(bindings); i++) {
     if (strcmp(bindings[i].name, name) == 0) open = bindings[i].func;
   }
@@ -73,6 +74,8 @@ void modules_open(lua_State *L) {
     luaL_requiref(L, libraries[i].name, libraries[i].func, true);
     lua_pop(L, 1);
   }
-  lua_register(L, "require", l_require);
+  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_pushcclosure(L, l_require, 1);
+  lua_setglobal(L, "require");
   lua_register(L, "embedded", l_embedded);
 }

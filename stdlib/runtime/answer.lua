@@ -112,7 +112,7 @@ function M.prepare(cause)
   end
   verdicts.fail(verdict, mode, cause or (script and script.name or "") .. host.HOLE)
   if script and run.notes and not run.verdict.decision then
-    verdict.origin = { script = script.name, used_at = script.used_at }
+    verdict.origin = { script = script.name }
   end
   local status, out, err, report = M.render(verdict)
   host.prepare(status, out, err, report, script and "@" .. script.name)

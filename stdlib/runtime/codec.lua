@@ -53,7 +53,7 @@ local function mend(node, lifted)
       mend(value, lifted)
     elseif lifted and kind == "string" and value:byte() == 0xFF then
       node[key] = lifted[tonumber(value:sub(2))]
-    elseif kind == "number" and value % 1 == 0 and value >= -2 ^ 63 and value < 2 ^ 63 then
+    elseif kind == "number" and value // 1 == value and value >= -2 ^ 63 and value < 2 ^ 63 then
       node[key] = 1 / value == -1 / 0 and value or value | 0 -- no integer is -0
     end
   end

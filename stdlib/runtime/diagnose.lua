@@ -25,7 +25,7 @@ function M.locate(problem)
   if not ok or type(problem) == "table" and message:find("^table: ") then
     message = ("an error was raised with a %s in place of a message"):format(type(problem))
   end
-  message = message:sub(1, MAX_MESSAGE):gsub("^%?:%-?[%d?]*: ", "") -- the stdlib has no lines
+  message = message:sub(1, MAX_MESSAGE):gsub("^%?:%-?[%d?]*: ", "") -- what is compiled in has no lines
   local script = run.script --[[@as runtime.Script]]
   local name, line = host.where()
   name = name or script.name
@@ -35,8 +35,8 @@ function M.locate(problem)
   elseif short and abbreviates(short, script.name) then
     name, line, message = script.name, stated, rest
   end
-  local cause = ("%s%s: %s"):format(name, line and ":" .. line or "", (message:gsub("%.$", "")))
-  return script.builtin and ("%s (used at %s)"):format(cause, script.used_at) or cause
+  local via = script.builtin and script.builtin .. ": " or ""
+  return ("%s%s: %s%s"):format(name, line and ":" .. line or "", via, (message:gsub("%.$", "")))
 end
 
 ---The script and line at the head of a cause.
@@ -45,7 +45,7 @@ end
 function M.origin(cause)
   local script, line = cause:match("^([^\n]-):(%d+): ")
   local running = run.script or {}
-  return { script = script or running.name, line = tonumber(line), used_at = running.used_at }
+  return { script = script or running.name, line = tonumber(line), via = running.builtin }
 end
 
 ---@param name string

@@ -11,7 +11,7 @@ local verdicts = require("runtime.verdict")
 ---@field failure string? luahook's message, if anything failed
 ---@field script string? which file decided
 ---@field line integer?
----@field used_at string? the file and line of the use() that started that script
+---@field via string? the ready-made script that it uses there
 ---@field input table? the rewritten tool_input
 ---@field output any the rewritten tool_response
 ---@field context string?
@@ -31,7 +31,7 @@ return function(verdict)
     failure = verdict.failure,
     script = origin.script,
     line = origin.line,
-    used_at = origin.used_at,
+    via = origin.via,
     input = verdict.input,
     output = verdict.output,
     context = verdict.context,

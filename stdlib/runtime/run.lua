@@ -4,11 +4,10 @@
 ---@class runtime.Script
 ---@field name string the absolute path, or what stands for one
 ---@field folder string? where its lib/ and relative use() are; nil for the project
----@field builtin boolean? whether it is compiled in
+---@field builtin string? its short name, if it is compiled in
 ---@field mode runtime.Mode?
 ---@field caller runtime.Script?
 ---@field depth integer? how many callers it has
----@field used_at string? the file and line of the use() that started it
 ---@field env table its globals
 ---@field modules table<string, any> what it has required from lib/
 

@@ -3,7 +3,6 @@
 local answer = require("runtime.answer")
 local codec = require("runtime.codec")
 local disk = require("runtime.disk")
-local host = require("host.answer")
 local run = require("runtime.run")
 local sandbox = require("runtime.sandbox")
 local verdicts = require("runtime.verdict")
@@ -82,7 +81,7 @@ end
 local use
 
 ---Runs one script. Its failure is recorded, not raised.
----@param script table a runtime.Script's name, folder, builtin and used_at
+---@param script table a runtime.Script's name, folder and builtin
 ---@param text string? default: the file's
 ---@param ... any its arguments
 local function execute(script, text, ...)
@@ -118,7 +117,7 @@ function use(name, options)
   run.expect(options, "table?", "use: the options")
   local caller, script = run.script --[[@as runtime.Script]], nil
   if require("runtime.options").is_word(name) then
-    script = { name = "scripts/" .. name .. ".lua", folder = "scripts", builtin = true }
+    script = { name = "scripts/" .. name .. ".lua", folder = "scripts", builtin = name }
     if not embedded(script.name, true) then run.misuse("use: %s", require("tools.catalog").unknown(name)) end
     run.note("used", name)
   else
@@ -127,8 +126,6 @@ function use(name, options)
   end
   script.depth = (caller.depth or 0) + 1
   if script.depth > MAX_DEPTH then run.misuse("use: %s is nested over %d deep", name, MAX_DEPTH) end
-  local file, line = host.where()
-  script.used_at = caller.used_at or file and file .. ":" .. line
   execute(script, nil, options)
   answer.prepare()
 end

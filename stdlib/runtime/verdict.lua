@@ -55,7 +55,7 @@ function M.attribute(verdict)
   if not run.notes then return end
   local script, line = host.where()
   local running = run.script or {}
-  verdict.origin = { script = script or running.name, line = line, used_at = running.used_at }
+  verdict.origin = { script = script or running.name, line = line, via = running.builtin }
 end
 
 ---The strictest decision stands; the reasons for it are joined.

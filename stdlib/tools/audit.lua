@@ -25,7 +25,7 @@ local PATIENCE = 10 -- seconds that a writer waits for the lock
 ---@field failure string?
 ---@field script string?
 ---@field line integer?
----@field used_at string?
+---@field via string?
 ---@field duration_ms number
 ---@field dry_run boolean?
 ---@field altered boolean? a secret was masked, or a long string cut
@@ -69,7 +69,7 @@ local function record_of(options, result)
     failure = report.failure,
     script = report.script,
     line = report.line,
-    used_at = report.used_at,
+    via = report.via,
     duration_ms = math.floor(result.seconds * 1e5) / 100,
     dry_run = options.dry_run,
   }

@@ -109,7 +109,7 @@ local function show(outcome)
   row("reason", outcome.reason)
   row("failure", outcome.failure ~= outcome.reason and outcome.failure)
   local place = outcome.script and console.short(outcome.script) .. (outcome.line and ":" .. outcome.line or "")
-  row("from", place and place .. (outcome.used_at and ", used at " .. console.short(outcome.used_at) or ""))
+  row("from", place and place .. (outcome.via and ", through " .. outcome.via or ""))
   for _, change in ipairs(outcome.changes) do
     row("rewrite", change.field)
     for _, side in ipairs({ { "old", "-", "red" }, { "new", "+", "green" } }) do

@@ -112,7 +112,7 @@ class Bench:
 
         times = seconds(commands=COMMANDS)
         print(f"an everyday command: median {median(times) * 1e6:.0f} us, slowest {max(times) * 1e6:.0f} us")
-        for label, head, line in [("quoted", "'E'", "a line of $text\n"), ("plain", "E", "a line of  text\n"), ("with a variable in each line", "E", "a rather longer line of text, as in a file of settings, with a $x\n")]:
+        for label, head, line in [("quoted", "'E'", "a line of $text\n"), ("unquoted", "E\n$x", "a line of  text\n"), ("with a variable in each line", "E", "a rather longer line of text, as in a file of settings, with a $x\n")]:
             text = f"cat <<{head}\n" + line * (10**6 // len(line)) + "E"
             print(f"a 1 MB here-document, {label}: {seconds(text=text)[0] * 1000:.1f} ms")
         shapes = {"a long list": lambda n: "ls -l a; " * n, "many words": lambda n: "ls" + " 'a b' c" * n, "a long word": lambda n: "ls " + "ab'c'\"$d\"" * n}
