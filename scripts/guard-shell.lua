@@ -13,15 +13,17 @@ local settings = ... and require("guard-shell.settings")(...)
 ---What brings a family in. A line is its programs, lists from each of which the command must
 ---mention something (`|` is any stdin), and the family. Most commands bring in none.
 local INDEX = [[
- rm unlink rimraf shred srm wipe mv cp tee dd truncate chmod chown chgrp rsync =files
- find ; -delete =files
+ rm unlink rimraf shred srm wipe mv cp tee dd truncate rsync ln install pv =files
+ chmod chown chgrp chattr setfacl =files
+ find tar ; -delete --remove-files =files
  git ; reset clean checkout restore switch push stash branch reflog gc prune worktree rm -c =git
  git ; filter-branch filter-repo update-ref read-tree checkout-index submodule config =git
  git ; commit merge rebase am pull cherry-pick ; -n --no-verify =git
  mkfs mke mkswap mkdosfs mkntfs newfs wipefs blkdiscard badblocks hdparm nvme ddrescue =devices
  fdisk sfdisk cfdisk gdisk sgdisk parted cryptsetup mdadm dmsetup diskutil =devices
  lvremove lvreduce vgremove pvremove pvcreate zfs zpool btrfs =devices
- shutdown reboot poweroff halt init crontab userdel deluser pwsh powershell =system
+ shutdown reboot poweroff halt init crontab userdel deluser =system
+ pwsh powershell cmd remove rd del diskpart =system
  systemctl kill ; poweroff reboot halt -1 =system
  python node deno bun ruby perl php lua ; -c -e -E -p -r --eval eval | =code
  awk gawk =code
@@ -47,10 +49,19 @@ local function mentions(command, list)
   return next(command.env) ~= nil or command.stdin ~= nil and list:find("|", 1, true) ~= nil
 end
 
+---One program goes by several names: RM where case does not count, rm.exe, grm for GNU's.
+---@param command shell.Command
+local function respell(command)
+  local name = command.name:lower():gsub("%.exe$", "")
+  local gnu = (" grm gmv gdd gfind gchmod gchown gshred "):find(" " .. name .. " ", 1, true)
+  command.name = gnu and name:sub(2) or name
+end
+
 ---@param command shell.Command
 ---@return string[]
 local function families_of(command)
   if not command.name or command.recursive then return { "code" } end
+  respell(command)
   local program = " " .. (command.name:match("^%a+") or "?") .. " " -- python3.12, mkfs.ext4, redis-cli
   local names, at = {}, INDEX:find(program, 1, true)
   while at and not names[1] do

@@ -48,7 +48,8 @@ local WRAPPERS = " \z
   pnpm:exec pnpx podman:exec podman:run poetry:run proxychains proxychains4 pyenv:exec rbash \z
   rbenv:exec run0 runuser rustup:run rye:run script setsid sg sh ssh sshpass stdbuf strace su sudo \z
   systemd-run taskset tcsh time timeout toybox unbuffer unshare uv:run uvx valgrind watch xargs \z
-  xvfb-run yarn:dlx yarn:exec zsh "
+  xvfb-run yarn:dlx yarn:exec zsh at screen tmux:new tmux:new-session tmux:new-window \z
+  tmux:split-window "
 
 ---Counts work against a budget, which keeps the walk linear in the text.
 ---@param w shell.Walk

@@ -33,6 +33,7 @@ local CONTAINER = "-e|--env= --env-file= -u|--user= -w|--workdir= --detach-keys=
   .. "--expose= --link= --log-driver= --log-opt= --pull= --security-opt= --shm-size= --tmpfs= --ulimit= "
   .. "--volumes-from= --pid= --ipc= --userns= --group-add= --runtime="
 local IN_CONTAINER = { CONTAINER, skip = 1, remote = true }
+local TMUX = { "-s= -n= -t= -c= -e= -F= -x= -y= -l=", chdir = "-c", joins = true }
 local IN_POD = { "", after_dashes = true, remote = true }
 
 local M = {}
@@ -93,6 +94,12 @@ M.programs = {
   ["cross-env"] = { "", assigns = true },
   dotenv = { "-e= -c= -v= -f=", after_dashes = true },
   script = { "-c|--command= -t=? -T= -O= -I= -B=", code = "-c", no_command = true },
+  screen = { "-S= -c= -p= -t= -T= -ls|-list|-X|-r|-x|-wipe", none = "-ls" },
+  ["tmux:new"] = TMUX,
+  ["tmux:new-session"] = TMUX,
+  ["tmux:new-window"] = TMUX,
+  ["tmux:split-window"] = TMUX,
+  at = { "-f= -q= -t=", no_command = true, shell = true },
   firejail = PLAIN,
   proxychains = { "-f=" },
   proxychains4 = { "-f=" },

@@ -72,9 +72,9 @@ end
 local STRING = [=[(?:[rbf]?(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`))]=]
 local RUNS = [[\b(?:system|popen|Popen|exec|execSync|execFileSync|execute|spawn|spawnSync|run|call|]]
   .. [[check_call|check_output|getoutput|shell_exec|passthru)\b\s*+\(?((?:[\s,[]*+]] .. STRING .. ")++)"
-local DELETES = [[\b(?:rmtree|remove_tree|rm_rf|rm_r|remove_dir|rmSync|rmdirSync|removeSync)\b]]
+local DELETES = [[(?<=[.:]|\b(?=rmtree|remove_tree|unlink))(?:rmtree|remove_tree|rm_rf|rm_r|remove_dir|rm|rmSync|rmdirSync|removeSync|((?<=os\.)remove|unlink|unlinkSync))\b]]
   .. [[\s*+\(?\s*+(?:(?:os\.path\.expanduser|Path|File\.expand_path)\()?]]
-  .. "(" .. STRING .. [[|[\w.'"()]*(?:home|HOME))]]
+  .. "(" .. STRING .. [[|[\w.'"()]*(?:home\b|homedir|HOME\b))]]
 
 ---@param literal string
 ---@return string
@@ -96,11 +96,14 @@ local function inner(command)
     if words[1]:find("^[%l/]") then texts[#texts + 1] = runs_shell and words[1] or shell.quote(words) end
   end
   for match in re.gmatch(program.text, DELETES) do
-    local place = match[1]:find("['\"`]$") and unquote(match[1]) or "~"
-    texts[#texts + 1] = "rm -rf " .. (place:find("^~[%w/.]*$") and place or shell.quote(place))
+    local place = match[2]:find("['\"`]$") and unquote(match[2]) or "~"
+    texts[#texts + 1] = (match[1] and "rm -- " or "rm -rf -- ") .. (place:find("^~[%w/.]*$") and place or shell.quote(place))
+  end
+  for place in program.text:gmatch("open%s*%(%s*['\"](/[%w/]+)['\"]%s*,%s*['\"]w") do
+    texts[#texts + 1] = ": > " .. place
   end
   if command.name == "perl" or command.name == "ruby" or command.name == "php" then
-    for text in program.text:gmatch("`(%l[^`]*)`") do
+    for text in (" " .. program.text):gmatch("[%s=;({]`(%l[^`]*)`") do
       texts[#texts + 1] = text
     end
   end

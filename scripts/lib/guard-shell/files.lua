@@ -13,11 +13,15 @@ local OPTIONS = {
   chmod = OWN,
   chown = OWN,
   chgrp = OWN,
+  chattr = OWN,
+  setfacl = "-R|--recursive -m= -x=",
+  pv = "-o|--output=",
+  tar = "-f|--file= -C= --remove-files",
   mv = "-t|--target-directory= -S|--suffix=",
   tee = "-a|--append",
   shred = "-n|--iterations= -s|--size=",
   truncate = "-s|--size= -r|--reference=",
-  rsync = "-n|--dry-run -e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= \z
+  rsync = "-n|--dry-run --remove-source-files -e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= \z
     --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded",
 }
 
@@ -36,6 +40,7 @@ local function does(actions, zones)
 end
 
 local VITAL = "root system home project git"
+local ELSEWHERE = "outside system-file critical dotfile"
 local BY_NAME = "Name the particular files inside the project, or leave this to the user."
 
 ---@type guard.Family
@@ -50,7 +55,7 @@ return {
     },
     {
       id = "files.delete-outside",
-      when = does("delete", "outside system-file dotfile device"),
+      when = does("delete", ELSEWHERE .. " device"),
       why = "it deletes a tree outside the project and the temp folders",
       instead = "Leave this to the user.",
     },
@@ -71,7 +76,7 @@ return {
     {
       id = "files.sweep-outside",
       level = "ask",
-      when = does("sweep", VITAL .. " outside system-file dotfile"),
+      when = does("sweep", VITAL .. " " .. ELSEWHERE),
       why = "it deletes the files that it selects outside the project's working files",
     },
     {
@@ -93,12 +98,22 @@ return {
       instead = "Write to an image file, or leave this to the user.",
     },
     {
+      id = "files.write-unknown",
+      level = "ask",
+      match = "dd",
+      when = does("overwrite", "unknown"),
+      why = "its output may be a device, and cannot be told from the command",
+    },
+    {
       id = "files.change-system",
       level = "ask",
       when = function(call)
-        return does("unlink move overwrite", "system-file dotfile git")(call)
+        local appended = does("append", "root critical")(call)
+        return does("unlink move overwrite", "critical dotfile git")(call)
           or does("unlink", VITAL)(call)
-          or does("own mode", "root system system-file")(call)
+          or does("unlink move own", "system-file")(call)
+          or does("own mode", "root system critical")(call)
+          or appended ~= "/etc/hosts" and appended
       end,
       why = "it removes or changes files that the system, the user's account or Git depends on",
     },
@@ -106,7 +121,8 @@ return {
       id = "files.open-modes",
       level = "ask",
       match = "chmod 777|0777|000|0000|a+rwx|a=rwx|ugo+rwx|a-rwx -R",
-      why = "it gives a whole tree to everyone, or to nobody",
+      when = does("own", ELSEWHERE),
+      why = "it gives a whole tree outside the project to everyone, or to nobody",
       instead = "Set the mode of the files that need it.",
     },
     {

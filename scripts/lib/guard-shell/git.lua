@@ -31,7 +31,7 @@ local function split(command)
   return leading, leading.at[1]
 end
 
----The values that `-c` gives to the settings whose names fit.
+---The values that `-c` or the environment gives to the settings whose names fit.
 ---@param command shell.Command
 ---@param pattern string
 ---@return string[]
@@ -40,6 +40,10 @@ local function settings(command, pattern)
   for _, given in ipairs(split(command).given) do
     local key, value = (given.name == "-c" and given.value or ""):match("^([^=]*)=?(.*)")
     if key:lower():find(pattern) then values[#values + 1] = value end
+  end
+  for name, key in pairs(command.env) do
+    local value = name:find("^GIT_CONFIG_KEY_") and command.env[name:gsub("KEY", "VALUE")]
+    if key and value and key:lower():find(pattern) then values[#values + 1] = value end
   end
   return values
 end
@@ -90,7 +94,7 @@ local STASH = "`git stash -u` sets the changes aside and keeps them."
 return {
   parse = function(command)
     local leading, at = split(command)
-    if not at then return leading end
+    if not at or command.argv[#command.argv] == "-h" then return shell.options({}) end
     return shell.options(command.argv, OPTIONS[command.argv[at]] or VERIFY .. "-f|--force", at)
   end,
 
@@ -149,8 +153,9 @@ return {
         "git submodule deinit|update -f",
         "git read-tree --reset -u",
         "git checkout-index -f",
-        "git rm . -f !--cached",
+        "git rm -f !--cached",
       },
+      when = function(call) return call.operands[1] ~= "rm" or names_all(call.operands) end,
       why = "it can overwrite or delete uncommitted changes",
       instead = STASH,
     },
@@ -178,7 +183,7 @@ return {
     {
       id = "git.delete-branch",
       level = "ask",
-      match = { "git branch -D !-r", "git branch -f !-r", "git update-ref -d" },
+      match = { "git branch -D !-r", "git branch -f !-r", "git update-ref -d", "git update-ref refs/heads/*" },
       why = "it drops a branch's commits, merged or not",
       instead = "`git branch -d` deletes only what is merged.",
     },
@@ -207,10 +212,10 @@ return {
     {
       id = "git.skip-hooks",
       level = "ask",
-      match = { HOOKED, "git config ... core.hooks*ath /dev/null" },
+      match = { HOOKED, "git config ... core.hooks*ath *" },
       when = function(call)
-        local env = call.command.env
-        return call.operands[1] == "config"
+        local env, last = call.command.env, call.operands[#call.operands]
+        return call.operands[1] == "config" and (last == "" or last == "/dev/null")
           or (call.flags["--no-verify"] or env.SKIP or settings(call.command, "^core%.hookspath$")[1]) ~= nil
           or (env.HUSKY or env.LEFTHOOK) == "0"
       end,

@@ -51,6 +51,7 @@ return {
       id = "infrastructure.kubernetes",
       level = "ask",
       match = { "kubectl|oc delete|drain", "helm uninstall|delete|del|un" },
+      when = function(call) return not (call.operands[2] or ""):find("^pods?%f[/\0]") end, -- those come back
       why = "it removes running resources",
     },
     {

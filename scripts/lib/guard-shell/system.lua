@@ -24,10 +24,10 @@ return {
       why = "it deletes a user's scheduled jobs or files",
     },
     {
-      id = "system.powershell",
+      id = "system.windows",
       level = "ask",
-      match = "pwsh*|powershell* -c|-C|-e|-E !-F",
-      why = "it runs PowerShell code, which guard-shell cannot read",
+      match = { "pwsh|powershell -c|-C|-e|-E !-F", "cmd /c|/C|//c", "remove-item|rd|del *", "diskpart" },
+      why = "it runs PowerShell or cmd code, which guard-shell cannot read",
     },
   },
 }

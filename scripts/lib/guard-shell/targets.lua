@@ -34,7 +34,7 @@ local HARMLESS = { inside = true, temp = true }
 ---@return guard.Zone
 local function locate(p, glob, follows, remote)
   p = path.normalise(p)
-  while glob and p:find("/%*+$") do -- all that a folder holds is as good as the folder
+  while glob and p:gsub("%b[]", "?"):find("/[?*]*%*%?*$") do -- all that a folder holds is as good as the folder
     p, follows = path.dirname(p), true
   end
   if not remote and p ~= "/" then
@@ -59,6 +59,8 @@ function Targets:add(action, word, command, suffix)
   local zone ---@type guard.Zone|"unknown"
   if shape:find("^\0/[^\0/*]+$") and word.text:find("^%${?TMPDIR}?/") then -- unset, it leaves the root
     zone = zone_with("") == "outside" and "temp" or "unknown"
+  elseif word.text:find("^%a:[/\\]") then -- a drive of Windows
+    zone = "outside"
   elseif shape:find("^\0") then
     zone = command.remote and "temp" or "unknown"
   else
@@ -72,7 +74,7 @@ end
 
 local NAME_TESTS = " -name -iname -path -ipath -wholename -iwholename -regex -iregex -lname "
 local OTHER_TESTS = " -empty -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -inum \z
-  -samefile -xtype -user -nouser -perm -links "
+  -samefile -xtype -used -user -uid -group -gid -nouser -nogroup -perm -links "
 
 ---Whether a find's tests narrow what its first action gets, and to what name.
 ---@param argv string[]
@@ -120,10 +122,14 @@ function Targets:add_operand(action, word)
   local sources = (word.shape or ""):find("\0$") and word.commands or {}
   local source, narrowed = #sources == 1 and sources[1], false
   while source and source.name ~= "find" do
-    narrowed = narrowed or source.name == "grep"
+    narrowed = narrowed or (source.name or ""):find("grep$") ~= nil and not shell.options(source.argv).flags["-v"]
     source = source.stdin and source.stdin.commands[1]
   end
   if source then return self:add_found(action, source, narrowed) end
+  local fd = action == "unlink" and sources[1] and sources[1].name == "fd" and sources[1]
+  for _, root in ipairs(fd and fd.words or {}) do
+    if root.text:find("^/") then self:add("sweep", root, fd, "/x") end
+  end
   self:add(action, word)
 end
 
@@ -149,12 +155,23 @@ PROGRAMS.rimraf = each("delete")
 PROGRAMS.shred, PROGRAMS.truncate = each("overwrite"), each("overwrite")
 PROGRAMS.chmod = each("mode", "own", 1)
 PROGRAMS.chown, PROGRAMS.chgrp = PROGRAMS.chmod, PROGRAMS.chmod
+PROGRAMS.chattr, PROGRAMS.setfacl = each("mode", "own"), each("mode", "own")
 
 function PROGRAMS.tee(self, words, flags) each(flags["-a"] and "append" or "overwrite")(self, words, {}) end
 
 function PROGRAMS.cp(self, words)
   local last = words[2] and words[#words]
   if last then self:add(words[1].text:find("^/dev/") and "overwrite" or "append", last) end
+end
+
+PROGRAMS.ln, PROGRAMS.install = PROGRAMS.cp, PROGRAMS.cp
+
+function PROGRAMS.pv(self, _, flags)
+  if type(flags["-o"]) == "string" then self:add("overwrite", { text = flags["-o"], known = true }) end
+end
+
+function PROGRAMS.tar(self, words, flags)
+  if flags["--remove-files"] then each("move")(self, words, {}) end
 end
 
 function PROGRAMS.mv(self, words, flags)
@@ -184,7 +201,9 @@ end
 ---With --delete, whatever the source lacks goes from the destination.
 function PROGRAMS.rsync(self, words, flags)
   local last = table.remove(words)
-  if not last or not flags["--delete"] or flags["-n"] then return end
+  if not last or flags["-n"] then return end
+  if flags["--remove-source-files"] then each("move")(self, words, {}) end
+  if not flags["--delete"] then return end
   local there = last.text:match("^[^/]+:(.*)")
   local command = there and setmetatable({ remote = true, place = "\0" }, { __index = self.command })
   for _, word in ipairs(words) do

@@ -6,6 +6,7 @@ local path = require("path")
 ---| "root"
 ---| "system" # a folder at the top of the system, such as /etc or /var/lib
 ---| "system-file" # something below one that packages own
+---| "critical" # one of those without which the system does not start, or let anyone in
 ---| "home" # or a folder that holds it
 ---| "dotfile" # the user's own settings and keys
 ---| "project" # or a folder that holds it
@@ -21,7 +22,8 @@ local SYSTEM = " /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix 
   /sbin /snap /srv /sys /usr /var /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share \z
   /var/lib /var/log /Applications /Library /System /Users /Volumes /private "
 local OWNED = " bin boot etc lib lib32 lib64 sbin usr System "
-local DOTFILES = " .bashrc .bash_profile .profile .zshrc .zprofile .gitconfig .ssh .gnupg .aws .kube "
+local CRITICAL = " passwd shadow group gshadow sudoers sudoers.d fstab hosts resolv.conf pam.d "
+local DOTFILES = " .bash_history .zsh_history .bashrc .bash_profile .profile .zshrc .zprofile .gitconfig .ssh .gnupg .aws .kube "
 local DISKS = " sd hd vd xvd nvme mmcblk disk rdisk md dm mapper loop nbd rbd mtd mtdblock dasd ada da \z
   block root mem kmem port zvol vg "
 local TEMP = { "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders", "/private/var/folders" }
@@ -64,7 +66,8 @@ end
 local function in_project(rest, glob)
   local first = rest:match("^[^/]*")
   if first == ".git" or glob and first:find("^%.") and path.matches("/.git", "//" .. first) then
-    return (rest:find("%.lock$") or rest:find("^%.git/rebase%-%l+$")) and "inside" or "git"
+    local routine = rest:find("%.lock$") or rest:find("^%.git/rebase%-%l+$") or rest:find("^%.git/hooks/[%l-]+$")
+    return routine and "inside" or "git"
   end
   return rest:find("/%.git$") and "nested-git" or "inside"
 end
@@ -103,11 +106,14 @@ return function(p, glob, remote)
     if rest then claim(root, in_project(rest, glob)) end
   end
   local rest = below(p, home)
-  if rest then claim(home, lists(DOTFILES, rest:match("^[^/]*")) and "dotfile" or "outside") end
+  if rest then claim(home, lists(DOTFILES, rest:match("^[^/]*")) and rest ~= ".ssh/known_hosts" and "dotfile" or "outside") end
   for _, temp in ipairs({ folder_in("TMPDIR") or "/tmp", table.unpack(TEMP) }) do
     rest = not lists(SYSTEM, temp) and below(p, temp)
     if rest then claim(temp, rest == "" and "temp-root" or "temp") end
   end
+  if depth > 0 then return zone end
   local owned = lists(OWNED, p:match("^/([^/]*)")) and not p:find("^/usr/local/")
-  return depth == 0 and (owned or p == "/proc/sysrq-trigger") and "system-file" or zone
+  if p == "/proc/sysrq-trigger" or lists(CRITICAL, p:match("^/etc/([^/]*)")) then return "critical" end
+  if owned and (p:find("^/boot/") or p:find("/s?bin/")) then return "critical" end
+  return owned and "system-file" or "outside"
 end
