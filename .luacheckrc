@@ -8,7 +8,7 @@ local HOOK = {
 }
 
 files["stdlib"] = { read_globals = { "embedded" } }
-files["stdlib/meta"] = { allow_defined_top = true, ignore = { "121", "131", "212" } }
+files["stdlib/meta"] = { allow_defined_top = true, ignore = { "121", "131", "212", "221" } }
 files["scripts"] = { read_globals = HOOK }
 files["examples"] = { read_globals = HOOK }
 files["tests/bench"] = { read_globals = HOOK }

@@ -143,14 +143,14 @@ $(BUILD)/fuzzer: tests/fuzz/fuzzer.c $(filter-out host/main.c,$(HOST)) $(BUILD)/
 C_FILES = $(wildcard host/*.c tests/*.c tests/*/*.c)
 LUA_FOLDERS = stdlib scripts examples tests
 
-lint: export PATH := $(TOOLS)/conda/bin:$(PATH)
+lint: export PATH := $(TOOLS)/npm/node_modules/.bin:$(TOOLS)/conda/bin:$(PATH)
 lint: | libraries
 	clang-format --dry-run --Werror $(C_FILES) host/host.h
 	$(COMPILE) -Werror -fsyntax-only $(C_FILES)
 	clang-tidy --quiet $(C_FILES) -- $(SOURCE_FLAGS) 2>$(BUILD)/clang-tidy.log
 	luacheck --quiet $(LUA_FOLDERS)
 	stylua --check --allow-hidden $(LUA_FOLDERS)
-	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals
+	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 	ruff check --quiet --no-cache . && ruff format --quiet --no-cache --check .
 	shellcheck .ci/* docs/completions/luahook.bash examples/demo/run examples/*/*.sh tests/bench/*.sh
 

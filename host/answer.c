@@ -34,11 +34,11 @@ typedef struct {
   const char *source;         /* the running script, as Lua names its chunk */
 } Answer;
 
-static const Answer no_event = {
-    REFUSED,
-    {"{\"continue\":false,\"stopReason\":\"luahook" HOLE " before an event was read. " MEND "\"}\n",
-     "luahook" HOLE " before an event was read. " MEND "\n", NULL},
-    NULL};
+static const Answer no_event = {REFUSED,
+                                {"{\"continue\":false,\"stopReason\":\"luahook" HOLE
+                                 " before an event was read. " MEND "\"}\n",
+                                 "luahook" HOLE " before an event was read. " MEND "\n", NULL},
+                                NULL};
 
 static const Answer *volatile prepared = &no_event;
 static lua_State *volatile watched;

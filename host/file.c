@@ -142,10 +142,10 @@ static int l_rename(lua_State *L) {
 
 int open_file(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"open", l_open},     {"close", l_close},       {"read", l_read},     {"write", l_write},
-      {"sync", l_sync},     {"chmod", l_chmod},       {"lock", l_lock},     {"isatty", l_isatty},
-      {"stat", l_stat},     {"readlink", l_readlink}, {"cwd", l_cwd},       {"list", l_list},
-      {"mkdir", l_mkdir},   {"remove", l_remove},     {"rename", l_rename}, {NULL, NULL}};
+      {"open", l_open},   {"close", l_close},       {"read", l_read},     {"write", l_write},
+      {"sync", l_sync},   {"chmod", l_chmod},       {"lock", l_lock},     {"isatty", l_isatty},
+      {"stat", l_stat},   {"readlink", l_readlink}, {"cwd", l_cwd},       {"list", l_list},
+      {"mkdir", l_mkdir}, {"remove", l_remove},     {"rename", l_rename}, {NULL, NULL}};
   luaL_newlib(L, functions);
   set_integer(L, "ENOENT", ENOENT);
   set_integer(L, "EAGAIN", EAGAIN);

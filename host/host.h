@@ -1,6 +1,6 @@
 /*
 ** What the files of the host share. The host holds only what Lua cannot do;
-** stdlib/meta/host.lua describes it as Lua sees it.
+** stdlib/meta/host/ describes it as Lua sees it.
 */
 #ifndef LUAHOOK_HOST_H
 #define LUAHOOK_HOST_H

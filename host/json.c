@@ -36,8 +36,8 @@ typedef struct {
   int depth;
   char last; /* the last byte outside a string that was no blank */
   bool in_string, escaped, surrogates;
-  int lifted;    /* the stack index of the list of long strings, or 0 to leave them in */
-  size_t opened; /* where in the output this string began, if it can be lifted; else 0 */
+  int lifted;           /* the stack index of the list of long strings, or 0 to leave them in */
+  size_t opened;        /* where in the output this string began, if it can be lifted; else 0 */
   bool stops, complete; /* whether to stop at the end of the first value; whether it has */
   const char *problem;
 } Scan;

@@ -47,8 +47,7 @@ static bool in_arena(const void *block) {
 /* A new block. Those in the arena are never reused. */
 static inline void *take(size_t size) {
   size = (size + alignof(Aligned) - 1) & ~(alignof(Aligned) - 1);
-  if (arena == NULL || size > ARENA_STEP || arena_used + size > arena_size)
-    return malloc(size);
+  if (arena == NULL || size > ARENA_STEP || arena_used + size > arena_size) return malloc(size);
   void *block = arena + arena_used;
   arena_used += size;
   if (arena_used > arena_ready) {

@@ -15,10 +15,10 @@ static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
                                      {LUA_OSLIBNAME, luaopen_os}};
 
 /* These wait for 'require'. */
-static const luaL_Reg bindings[] = {
-    {"host.answer", open_answer},   {"host.file", open_file},   {"host.json", open_json},
-    {"host.process", open_process}, {"host.regex", open_regex}, {LUA_MATHLIBNAME, luaopen_math},
-    {LUA_UTF8LIBNAME, luaopen_utf8}};
+static const luaL_Reg bindings[] = {{"host.answer", open_answer},   {"host.file", open_file},
+                                    {"host.json", open_json},       {"host.process", open_process},
+                                    {"host.regex", open_regex},     {LUA_MATHLIBNAME, luaopen_math},
+                                    {LUA_UTF8LIBNAME, luaopen_utf8}};
 
 const char *check_cstring(lua_State *L, int arg) {
   size_t size;

@@ -164,9 +164,10 @@ static int l_pid(lua_State *L) {
 
 int open_process(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"pipe", l_pipe},       {"spawn", l_spawn},   {"release", l_release}, {"fork", l_fork},
-      {"wait", l_wait},       {"kill", l_kill},     {"poll", l_poll},       {"pid", l_pid},
-      {"environ", l_environ}, {"setenv", l_setenv}, {NULL, NULL}};
+      {"pipe", l_pipe},     {"spawn", l_spawn}, {"release", l_release},
+      {"fork", l_fork},     {"wait", l_wait},   {"kill", l_kill},
+      {"poll", l_poll},     {"pid", l_pid},     {"environ", l_environ},
+      {"setenv", l_setenv}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

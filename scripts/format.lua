@@ -25,7 +25,12 @@ local WEB = "js jsx mjs cjs ts tsx mts cts json jsonc css "
 ---@type { types: string, needs: string?, [integer]: string }[]
 local FORMATTERS = {
   { types = WEB, needs = "biome.json biome.jsonc", "biome", "format", "--write" },
-  { types = WEB .. "scss less html vue md mdx yaml yml graphql", "prettier", "--write", "--log-level=warn" },
+  {
+    types = WEB .. "scss less html vue md mdx yaml yml graphql",
+    "prettier",
+    "--write",
+    "--log-level=warn",
+  },
   { types = "py pyi", "ruff", "format", "--quiet", "--force-exclude" },
   { types = "py pyi", "black", "--quiet" },
   { types = "go", "gofmt", "-w" },
@@ -65,7 +70,10 @@ local function command_for(file)
     local fits = chosen or (" " .. formatter.types .. " "):find(" " .. extension .. " ", 1, true)
     if fits and (not formatter.needs or nearest(file, formatter.needs)) then
       local argv = { table.unpack(formatter) }
-      local own = nearest(file, ("node_modules/.bin/%s .venv/bin/%s venv/bin/%s"):format(argv[1], argv[1], argv[1]))
+      local own = nearest(
+        file,
+        ("node_modules/.bin/%s .venv/bin/%s venv/bin/%s"):format(argv[1], argv[1], argv[1])
+      )
       if own then return { own, table.unpack(argv, 2) } end
       installed = installed or proc.which(argv[1]) and argv
     end
@@ -83,16 +91,22 @@ on("PostToolUse", "Write|Edit|MultiEdit", function()
   local name, shown = path.basename(argv[1]), path.relative(file)
   if name == "rustfmt" then
     local manifest = nearest(file, "Cargo.toml")
-    argv[2] = "--edition=" .. ((manifest and fs.read(manifest) or ""):match('edition%s*=%s*"(%d+)"') or "2021")
+    argv[2] = "--edition="
+      .. ((manifest and fs.read(manifest) or ""):match('edition%s*=%s*"(%d+)"') or "2021")
   end
   argv[#argv + 1] = file
   local roots = path.roots()
-  local result = assert(proc.run(argv, { cwd = path.inside(file, roots[#roots]) and roots[#roots] or roots[1] }))
+  local result =
+    assert(proc.run(argv, { cwd = path.inside(file, roots[#roots]) and roots[#roots] or roots[1] }))
   if result.timed_out then
-    tell_user(("format: %s timed out on %s. A longer --timeout gives it more time."):format(name, shown))
+    tell_user(
+      ("format: %s timed out on %s. A longer --timeout gives it more time."):format(name, shown)
+    )
   elseif result.code ~= 0 then
     local output = (result.stderr .. result.stdout):sub(1, 2000)
-    add_context(("%s could not format %s, which may have a syntax error:\n%s"):format(name, shown, output))
+    add_context(
+      ("%s could not format %s, which may have a syntax error:\n%s"):format(name, shown, output)
+    )
   end
   if fs.read(file) ~= before then
     add_context(("%s reformatted %s after the edit, so its text has changed."):format(name, shown))

@@ -14,7 +14,8 @@ local options = require("options").check(... or {}, { commits = "number", change
 ---@return string[] lines
 local function run_git(...)
   -- Without the first option, `git status` would fight the agent for the index's lock.
-  local result = assert(proc.run({ "git", "--no-optional-locks", "-c", "core.quotePath=false", ... }))
+  local result =
+    assert(proc.run({ "git", "--no-optional-locks", "-c", "core.quotePath=false", ... }))
   if result.timed_out or result.code ~= 0 and ... ~= "log" then -- a new repository has no log
     error(("git %s failed: %s"):format(..., result.timed_out and "timed out" or result.stderr), 0)
   end
@@ -45,6 +46,10 @@ on("SessionStart", function()
     ("The repository as of %s:"):format(os.date("!%Y-%m-%d %H:%M UTC")),
     "Branch: " .. branch,
     section("Uncommitted changes", changes, options.changes or 20),
-    section("Recent commits", run_git("log", "--no-show-signature", "--format=%h %s", "-n" .. commits), commits),
+    section(
+      "Recent commits",
+      run_git("log", "--no-show-signature", "--format=%h %s", "-n" .. commits),
+      commits
+    ),
   }, "\n"))
 end)

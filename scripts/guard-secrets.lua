@@ -32,7 +32,9 @@ local function incoming()
   if name == "Bash" or name == "Monitor" and not input.ws then return field(input, "command") end
   if name == "Write" then return field(input, "content") end
   if name == "Edit" then return field(input, "new_string") end
-  if name == "NotebookEdit" and input.edit_mode ~= "delete" then return field(input, "new_source") end
+  if name == "NotebookEdit" and input.edit_mode ~= "delete" then
+    return field(input, "new_source")
+  end
   if name ~= "MultiEdit" then return nil end
   local texts = {}
   for i, edit in ipairs(field(input, "edits", "table")) do

@@ -73,7 +73,9 @@ local function families_of(command)
   end
   for _, redirect in ipairs(command.redirects) do
     local file = redirect.writes and redirect.file.text
-    if file and file ~= "/dev/null" and names[#names] ~= "files" then names[#names + 1] = "files" end
+    if file and file ~= "/dev/null" and names[#names] ~= "files" then
+      names[#names + 1] = "files"
+    end
   end
   return names
 end

@@ -6,7 +6,8 @@ on_failure("warn")
 
 local path = require("path")
 
-local options = require("options").check(... or {}, { protocol = "string or number", bell = "boolean" })
+local options =
+  require("options").check(... or {}, { protocol = "string or number", bell = "boolean" })
 
 ---@param body string
 local function notify(body)

@@ -14,7 +14,10 @@ local tool = require("tool")
 local options = ... or {}
 if ... then
   local check = require("options")
-  check.check(options, { secrets = "list", read_only = "list", ask = "list", exempt = "list", confine = "table" })
+  check.check(
+    options,
+    { secrets = "list", read_only = "list", ask = "list", exempt = "list", confine = "table" }
+  )
   for agent, folders in pairs(options.confine or {}) do
     check.expect("confine." .. agent, folders, "list")
   end

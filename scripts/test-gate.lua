@@ -56,7 +56,8 @@ end
 ---@return boolean? clean
 local function fingerprint(root)
   local top = git.root(root)
-  local argv = { "git", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall" }
+  local argv =
+    { "git", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall" }
   local result = top and proc.run(argv, { cwd = root })
   if not top or not result or result.code ~= 0 then return nil end
   local parts = { git.head(root) or "" }
@@ -104,7 +105,9 @@ on("Stop", function()
   local tree, clean = fingerprint(root)
   if tree and (tree == memory.tree or clean and not memory.tree) then return end
   local command = command_in(root)
-  if not command then return tell_user("test-gate does not know how to test this project: set its option command.") end
+  if not command then
+    return tell_user("test-gate does not know how to test this project: set its option command.")
+  end
 
   local result = assert(proc.run(command, { cwd = root }))
   local shown, output = table.concat(command, " "), tail(result)
@@ -113,12 +116,19 @@ on("Stop", function()
   local blocks = event.stop_hook_active and memory.blocks or 0
   local sends_back = failed and not seen[id] and blocks < (options.max_blocks or 3)
   seen[id] = sends_back or seen[id]
-  assert(state.session.set(KEY, { tree = fingerprint(root), seen = seen, blocks = blocks + (sends_back and 1 or 0) }))
+  assert(
+    state.session.set(
+      KEY,
+      { tree = fingerprint(root), seen = seen, blocks = blocks + (sends_back and 1 or 0) }
+    )
+  )
 
   local outcome = result.timed_out and "timed out" or "failed with exit code " .. result.code
   if sends_back then
-    deny(("test-gate: `%s` %s, so the work is not finished. Mend the failure, or tell the user why \z
-      it stands. The end of its output:\n%s"):format(shown, outcome, output))
+    deny(
+      ("test-gate: `%s` %s, so the work is not finished. Mend the failure, or tell the user why \z
+      it stands. The end of its output:\n%s"):format(shown, outcome, output)
+    )
   end
   if failed then tell_user(("test-gate: `%s` still %s."):format(shown, outcome)) end
 end)

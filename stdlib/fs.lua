@@ -31,9 +31,7 @@ end
 ---@param p string
 ---@return string? text
 ---@return string? message
-function fs.read(p)
-  return granted("read", p, disk.read)
-end
+function fs.read(p) return granted("read", p, disk.read) end
 
 ---@param name string
 ---@param backwards boolean?
@@ -62,7 +60,11 @@ local function lines_of(name, backwards)
     while partial do
       if taken == #pieces then refill() end
       taken = taken + 1
-      table.insert(partial, backwards and 1 or #partial + 1, pieces[backwards and #pieces + 1 - taken or taken])
+      table.insert(
+        partial,
+        backwards and 1 or #partial + 1,
+        pieces[backwards and #pieces + 1 - taken or taken]
+      )
       if taken < #pieces or low == high then
         local line = table.concat(partial)
         partial = taken < #pieces and {} or nil
@@ -78,7 +80,12 @@ end
 ---@return (fun(): string?)? next_line
 ---@return string? message
 function fs.lines(p, options)
-  return granted("read", p, lines_of, run.expect_options(options, { reverse = "boolean" }, "fs.lines").reverse)
+  return granted(
+    "read",
+    p,
+    lines_of,
+    run.expect_options(options, { reverse = "boolean" }, "fs.lines").reverse
+  )
 end
 
 ---Creates or replaces a file at one stroke, keeping its mode.
@@ -113,17 +120,13 @@ end
 ---@param p string
 ---@return string[]? names
 ---@return string? message
-function fs.list(p)
-  return granted("read", p, disk.list)
-end
+function fs.list(p) return granted("read", p, disk.list) end
 
 ---Makes a folder, and any that are missing above it.
 ---@param p string
 ---@return true? ok
 ---@return string? message
-function fs.mkdir(p)
-  return granted("write", p, store.mkdir)
-end
+function fs.mkdir(p) return granted("write", p, store.mkdir) end
 
 ---Removes a file, an empty folder, or a symlink itself.
 ---@param p string

@@ -12,7 +12,9 @@ local git = {}
 ---@return runtime.Repository?
 ---@return string? message
 local function find(folder)
-  folder = run.expect(folder, "string?", "git: the folder") or type(run.event.cwd) == "string" and run.event.cwd or "."
+  folder = run.expect(folder, "string?", "git: the folder")
+    or type(run.event.cwd) == "string" and run.event.cwd
+    or "."
   local repository = repositories.find(folder)
   return repository, not repository and folder .. ": not in a Git repository" or nil
 end
@@ -22,9 +24,13 @@ end
 ---@return runtime.Repository|string repository or the message
 local function read_head(folder)
   local repository, message = find(folder)
-  if not repository then return nil, message --[[@as string]] end
+  if not repository then
+    return nil, message --[[@as string]]
+  end
   local head = repositories.line(repository.git_dir .. "/HEAD")
-  if head == "ref: refs/heads/.invalid" then return nil, "the repository keeps its refs in a reftable" end
+  if head == "ref: refs/heads/.invalid" then
+    return nil, "the repository keeps its refs in a reftable"
+  end
   return head, head and repository or repository.git_dir .. "/HEAD cannot be read"
 end
 
@@ -42,7 +48,9 @@ end
 ---@return string? message
 function git.branch(folder)
   local head, message = read_head(folder)
-  if not head then return nil, message --[[@as string]] end
+  if not head then
+    return nil, message --[[@as string]]
+  end
   local branch = head:match("^ref: refs/heads/(.+)")
   return branch, not branch and "HEAD is detached" or nil
 end
@@ -53,7 +61,9 @@ end
 ---@return string? message
 function git.head(folder)
   local value, repository = read_head(folder)
-  if not value then return nil, repository --[[@as string]] end
+  if not value then
+    return nil, repository --[[@as string]]
+  end
   local common = repository --[[@as runtime.Repository]].common_dir
   for _ = 1, 5 do -- as many symbolic refs as Git follows
     local ref = value and value:match("^ref: (refs/.+)")

@@ -19,9 +19,7 @@ end
 ---One line of valid UTF-8, with sorted keys. Raises on what JSON cannot hold.
 ---@param value any
 ---@return string
-function json.encode(value)
-  return codec.encode(value)
-end
+function json.encode(value) return codec.encode(value) end
 
 ---@param text string
 ---@return any value nil if the text is not JSON

@@ -11,9 +11,7 @@ local MAX_LINKS = 40
 
 ---@param value any
 ---@return string
-local function checked(value)
-  return run.expect(value, "string", "a path")
-end
+local function checked(value) return run.expect(value, "string", "a path") end
 
 ---Drops `.`, doubled and trailing slashes, and folds `..`, by the text alone.
 ---@param p string
@@ -44,21 +42,15 @@ end
 
 ---@param p string
 ---@return string # the last part
-function path.basename(p)
-  return checked(p):reverse():match("^/*([^/]*)"):reverse()
-end
+function path.basename(p) return checked(p):reverse():match("^/*([^/]*)"):reverse() end
 
 ---@param p string
 ---@return string # all but the last part
-function path.dirname(p)
-  return path.normalise(checked(p) .. "/./..")
-end
+function path.dirname(p) return path.normalise(checked(p) .. "/./..") end
 
 ---@param p string
 ---@return string? # without its dot; a leading dot starts no extension
-function path.extension(p)
-  return path.basename(p):match("^.+%.([^.]+)$")
-end
+function path.extension(p) return path.basename(p):match("^.+%.([^.]+)$") end
 
 ---The absolute path with every symlink followed. Its last parts need not exist.
 ---@param p string
@@ -122,14 +114,21 @@ end
 ---@param globs string|string[]
 ---@return boolean
 function path.matches(p, globs)
-  if not checked(p):find("^/") or (p .. "/"):find("/%.*/") then p = path.normalise(disk.absolute(p)) end
+  if not checked(p):find("^/") or (p .. "/"):find("/%.*/") then
+    p = path.normalise(disk.absolute(p))
+  end
   local matched = false
-  for _, glob in ipairs(type(globs) == "table" and globs or { run.expect(globs, "string", "a glob") }) do
+  if type(globs) ~= "table" then globs = { run.expect(globs, "string", "a glob") } end
+  for _, glob in ipairs(globs) do
     if type(glob) ~= "string" then run.expect(glob, "string", "a glob") end
     local exempts = glob:byte() == 33 -- "!"
     -- Nearly always the first plain stretch of a glob is missing from the path.
     local plain = exempts == matched and glob ~= "" and glob:match("^[!~/*?.]*([^*?/[\\]*)")
-    if plain and p:find(plain, 1, true) and require("runtime.glob").fits(p, glob:match("^!?(.*)")) then
+    if
+      plain
+      and p:find(plain, 1, true)
+      and require("runtime.glob").fits(p, glob:match("^!?(.*)"))
+    then
       matched = not exempts
     end
   end
@@ -138,9 +137,7 @@ end
 
 ---`$CLAUDE_PROJECT_DIR`, else the working directory.
 ---@return string
-function path.project()
-  return disk.project()
-end
+function path.project() return disk.project() end
 
 ---The project's folders, resolved: the project, and its counterpart in the worktree of the
 ---same repository that holds the event's `cwd`.
@@ -150,7 +147,8 @@ function path.roots()
     local project, cwd = disk.project(), run.event.cwd
     local root = path.resolve(project) or project
     local elsewhere = type(cwd) == "string" and cwd ~= project and cwd ~= root
-    run.memo.roots = { root, elsewhere and require("runtime.repository").counterpart(root, cwd) or nil }
+    run.memo.roots =
+      { root, elsewhere and require("runtime.repository").counterpart(root, cwd) or nil }
   end
   return { table.unpack(run.memo.roots) }
 end

@@ -26,7 +26,9 @@ local OPTIONS = { cwd = "string", stdin = "string", env = "table", timeout = "nu
 ---@param name string
 ---@return string? path
 function proc.which(name)
-  if not run.expect(name, "string", "a program's name"):find("/", 1, true) then return child.which(name) end
+  if not run.expect(name, "string", "a program's name"):find("/", 1, true) then
+    return child.which(name)
+  end
   return child.is_program(disk.absolute(name)) and disk.absolute(name) or nil
 end
 
@@ -38,8 +40,12 @@ local function environment(changes)
     if changes[entry:match("^[^=]*")] == nil then entries[#entries + 1] = entry end
   end
   for name, value in pairs(changes) do
-    if not tostring(name):find("^[^=\0]+$") then run.misuse("proc.run: '%s' is not a variable's name", name) end
-    entries[#entries + 1] = value and name .. "=" .. run.expect(value, "string", "proc.run: env." .. name) or nil
+    if not tostring(name):find("^[^=\0]+$") then
+      run.misuse("proc.run: '%s' is not a variable's name", name)
+    end
+    entries[#entries + 1] = value
+        and name .. "=" .. run.expect(value, "string", "proc.run: env." .. name)
+      or nil
   end
   return entries
 end
@@ -52,9 +58,15 @@ end
 local function allowance(wanted)
   local reserve = math.min(run.options.timeout / 10, 1)
   local left = run.options.timeout - reserve - host.elapsed()
-  if wanted and (wanted <= 0 or wanted ~= wanted) then run.misuse("proc.run: timeout must be above 0") end
+  if wanted and (wanted <= 0 or wanted ~= wanted) then
+    run.misuse("proc.run: timeout must be above 0")
+  end
   if wanted and wanted > left then
-    run.misuse("proc.run: a timeout of %g s does not fit the %.1f s that are left; raise --timeout", wanted, left)
+    run.misuse(
+      "proc.run: a timeout of %g s does not fit the %.1f s that are left; raise --timeout",
+      wanted,
+      left
+    )
   end
   return wanted or left, reserve / 2
 end

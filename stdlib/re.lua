@@ -71,9 +71,7 @@ end
 ---@param subject string
 ---@param pattern string|re.Regex
 ---@return boolean
-function re.test(subject, pattern)
-  return re.match(subject, pattern) ~= nil
-end
+function re.test(subject, pattern) return re.match(subject, pattern) ~= nil end
 
 ---Iterates over the matches, giving what `match` gives.
 ---@param subject string
@@ -96,7 +94,7 @@ end
 ---@return string
 local function fill(template, match)
   local parts, at = {}, 1
-  for dollar in template:gmatch("()%$") do
+  for dollar in template:gmatch("()%$") do ---@cast dollar integer
     local key, after = template:match("^%$([%d$])()", dollar)
     if not key then
       key, after = template:match("^%${([%w_]+)}()", dollar)
@@ -164,7 +162,9 @@ end
 ---@return re.Regex
 function re.compile(pattern, flags)
   run.expect(pattern, "string", "re: the pattern")
-  if flags and not tostring(flags):find("^[imsx]*$") then run.misuse("re: flags are i, m, s and x") end
+  if flags and not tostring(flags):find("^[imsx]*$") then
+    run.misuse("re: flags are i, m, s and x")
+  end
   local regex = setmetatable({}, REGEX)
   behind[regex] = compiled(flags and "(?" .. flags .. ")" .. pattern or pattern)
   return regex

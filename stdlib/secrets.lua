@@ -76,7 +76,9 @@ end
 function secrets.masks(value)
   local count = 0
   map(value, function(text)
-    if text:find("[masked by luahook: ", 1, true) then count = count + select(2, text:gsub(ANY_MASK, "")) end
+    if text:find("[masked by luahook: ", 1, true) then
+      count = count + select(2, text:gsub(ANY_MASK, ""))
+    end
     return text
   end, 0)
   return count

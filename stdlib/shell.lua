@@ -15,7 +15,7 @@ local shell = {}
 ---@field to integer? its last byte
 ---@field commands shell.Command[]? those whose output goes into it
 ---@field process boolean? whether it is a process substitution
----@field package assigns table?
+---@field assigns table? for the parser's own use
 
 ---@class shell.Redirect
 ---@field op string as written: `>`, `>>`, `<`, `<<`, `&>`, `>&` and so on
@@ -63,7 +63,8 @@ function shell.commands(text, options)
   run.expect(text, "string", "shell.commands: the text")
   local cwd = options and run.expect_options(options, { cwd = "string" }, "shell.commands").cwd
   cwd = disk.absolute(cwd or type(run.event.cwd) == "string" and run.event.cwd or ".")
-  local variables = { ["."] = cwd, PWD = cwd, HOME = disk.folder_in("HOME"), TMPDIR = disk.folder_in("TMPDIR") }
+  local variables =
+    { ["."] = cwd, PWD = cwd, HOME = disk.folder_in("HOME"), TMPDIR = disk.folder_in("TMPDIR") }
   local ok, result = pcall(require("shell.walk").commands, text, variables)
   if ok then return result end
   return nil, require("shell.literal").explain(text, result)
@@ -80,9 +81,7 @@ end
 ---Text that a shell reads as exactly this one word, or these words.
 ---@param value string|string[]
 ---@return string
-function shell.quote(value)
-  return require("shell.literal").quote(value)
-end
+function shell.quote(value) return require("shell.literal").quote(value) end
 
 ---Parses options as getopt_long does: clusters, `--name=value`, `--`, and abbreviations
 ---that fit one option alone. Options that the spec lacks count as taking no value.
@@ -93,7 +92,12 @@ end
 ---@return shell.Options
 function shell.options(argv, spec, first, stop)
   run.expect(argv, "table", "shell.options: argv")
-  return require("shell.options")(argv, run.expect(spec, "string?", "shell.options: the spec") or "", first, stop)
+  return require("shell.options")(
+    argv,
+    run.expect(spec, "string?", "shell.options: the spec") or "",
+    first,
+    stop
+  )
 end
 
 ---The absolute path that one of a command's words names, as a shape: it has a "\0" for each
@@ -102,15 +106,14 @@ end
 ---@param word shell.Word|string
 ---@return string
 function shell.path(command, word)
-  return require("shell.place").of(type(word) == "table" and (word.shape or word.text) or word, command.place)
+  if type(word) == "table" then word = word.shape or word.text end
+  return require("shell.place").of(word --[[@as string]], command.place)
 end
 
 ---Where a `find` command searches.
 ---@param command shell.Command
 ---@return shell.Word[] roots
 ---@return integer expression the index in argv at which its expression starts
-function shell.find_roots(command)
-  return require("shell.place").find_roots(command)
-end
+function shell.find_roots(command) return require("shell.place").find_roots(command) end
 
 return shell

@@ -44,7 +44,9 @@ end
 ---@return boolean? damaged
 local function load(name)
   local text, problem, errno = disk.read(name)
-  if not text then return errno == file.ENOENT and {} or nil, errno ~= file.ENOENT and problem or nil end
+  if not text then
+    return errno == file.ENOENT and {} or nil, errno ~= file.ENOENT and problem or nil
+  end
   local content = codec.decode(text)
   local version = codec.type(content) == "object" and content.version
   if math.type(version) == "integer" and version > FORMAT then
@@ -75,7 +77,9 @@ local function prune(folder, lifetime)
   for _, name in ipairs(disk.list(folder) or {}) do
     local status = name:find("%.json$") and disk.stat(folder .. "/" .. name)
     local leftover = name:find("^%.luahook%-") and disk.stat(folder .. "/" .. name)
-    if status and status.mtime < os.time() - lifetime or leftover then store.remove(folder .. "/" .. name) end
+    if status and status.mtime < os.time() - lifetime or leftover then
+      store.remove(folder .. "/" .. name)
+    end
   end
 end
 
@@ -123,7 +127,9 @@ local function open(scope)
     local folder, name = locate(scope)
     if not folder then return nil, name end
     local values, problem, damaged = load(folder .. "/" .. name) -- a write replaces it whole: no lock
-    if damaged then return locked(scope, function(fresh) return fresh[key] end) end
+    if damaged then
+      return locked(scope, function(fresh) return fresh[key] end)
+    end
     return values and values[key], problem
   end
 
@@ -133,7 +139,9 @@ local function open(scope)
     return locked(scope, function(values, name)
       values[key] = change(values[key])
       local text = codec.encode({ version = FORMAT, values = values })
-      if #text > MAX_SIZE then run.misuse("state: the %s's store would pass its limit of 1 MiB", scope) end
+      if #text > MAX_SIZE then
+        run.misuse("state: the %s's store would pass its limit of 1 MiB", scope)
+      end
       local ok, problem = store.replace(name, text .. "\n", store.PRIVATE_FILE)
       return ok and values[key], problem
     end)

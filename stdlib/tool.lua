@@ -54,7 +54,10 @@ local function parsed()
   local name = tool_name()
   local monitors = name == "Monitor" and (field("command", "string?") or not field("ws", "table?"))
   if name ~= "Bash" and not monitors then
-    local inert = not name or name == "Monitor" or FILE_TOOLS[name] or INERT:find(" " .. name .. " ", 1, true)
+    local inert = not name
+      or name == "Monitor"
+      or FILE_TOOLS[name]
+      or INERT:find(" " .. name .. " ", 1, true)
     return { commands = {}, complete = inert and true or false }
   end
   local text, call = field("command", "string"), run.memo.call
@@ -86,7 +89,12 @@ local function files(access)
     local found, role = require("shell.files").new(call.complete), FILE_TOOLS[name]
     if role then
       local named = field(role:match("%S+"), role:find("^path") and "string?" or "string") or "."
-      require("shell.naming").argument(found, role, named, name == "Grep" and field("glob", "string?") or nil)
+      require("shell.naming").argument(
+        found,
+        role,
+        named,
+        name == "Grep" and field("glob", "string?") or nil
+      )
     end
     for _, command in ipairs(call.commands) do
       found:add_command(command)
@@ -101,16 +109,12 @@ end
 ---@return string[] paths absolute; a symlink at the end is not followed
 ---@return boolean complete
 ---@return string[] shapes those that are only partly known, with a "\0" for each unknown stretch
-function tool.reads()
-  return files("reads")
-end
+function tool.reads() return files("reads") end
 
 ---The files and folders that the call creates, changes, moves or removes.
 ---@return string[] paths absolute; a symlink at the end is not followed
 ---@return boolean complete
 ---@return string[] shapes those that are only partly known, with a "\0" for each unknown stretch
-function tool.writes()
-  return files("writes")
-end
+function tool.writes() return files("writes") end
 
 return tool

@@ -69,7 +69,9 @@ def main(arguments):
     rates = [1 - len(unparsed) / len(valid), 1 - len(missed) / len(compared)]
     print(f"{len(texts)} inputs, of which bash -n accepts {len(valid)}")
     print(f"parsed: {len(valid) - len(unparsed)} of {len(valid)} ({rates[0]:.2%})")
-    print(f"all of shfmt's names: {len(compared) - len(missed)} of {len(compared)} ({rates[1]:.2%})")
+    print(
+        f"all of shfmt's names: {len(compared) - len(missed)} of {len(compared)} ({rates[1]:.2%})"
+    )
     print(f"parsed though Bash refuses: {len(lenient)} of {len(texts) - len(valid)}")
     return 0 if min(rates) >= 0.998 else 1
 

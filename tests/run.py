@@ -19,7 +19,9 @@ def isolate():
     if "LOOPBACK_ONLY" not in os.environ:
         os.environ["LOOPBACK_ONLY"] = "1"
         shell = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"]
-        os.execvp("unshare", ["unshare", "--map-root-user", "--net", *shell, sys.executable, *sys.argv])
+        os.execvp(
+            "unshare", ["unshare", "--map-root-user", "--net", *shell, sys.executable, *sys.argv]
+        )
 
 
 def lua_suites():
@@ -43,7 +45,9 @@ def main(names):
     loader = unittest.defaultTestLoader
     suite = loader.loadTestsFromNames(names or sorted(p.stem for p in folder.glob("test_*.py")))
     result = unittest.TextTestRunner(stream=sys.stdout).run(suite)
-    failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
+    failed = len(
+        {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}
+    )
     passed = result.testsRun - failed - len(result.skipped)
     if not (client or names):
         passed, failed = map(sum, zip((passed, failed), lua_suites()))

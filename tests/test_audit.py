@@ -22,7 +22,11 @@ class Logged(Case):
         """The writer may outlast the hook."""
 
         def lines():
-            return [line for file in sorted(self.log.parent.glob("audit*"), reverse=True) for line in file.read_bytes().splitlines(True)]
+            return [
+                line
+                for file in sorted(self.log.parent.glob("audit*"), reverse=True)
+                for line in file.read_bytes().splitlines(True)
+            ]
 
         wait_until(lambda: sum(line.endswith(b"\n") for line in lines()) >= count, 30)
         self.assertEqual(len(lines()), count)
@@ -35,15 +39,30 @@ class Audit(Logged):
         self.assertRefused(self.hook("--audit", "p.lua", event=bash(f"echo {KEY}")))
         (record,) = self.records(1)
         masked = "echo [masked by luahook: GitHub token]"
-        wanted = {"version": 1, "event": "PreToolUse", "tool": "Bash", "input": {"command": masked}, "verdict": "deny"}
-        self.assertEqual(record, record | wanted | {"reason": "No: " + masked, "script": str(path), "line": 2})
+        wanted = {
+            "version": 1,
+            "event": "PreToolUse",
+            "tool": "Bash",
+            "input": {"command": masked},
+            "verdict": "deny",
+        }
+        self.assertEqual(
+            record, record | wanted | {"reason": "No: " + masked, "script": str(path), "line": 2}
+        )
         self.assertGreater(record["duration_ms"], 0)
         self.assertEqual(self.log.stat().st_mode & 0o777, 0o600)
 
     def test_failures_are_logged_and_answers_stay_the_same(self):
-        runs = [("", "Stop"), ("error()", "Stop"), ("while true do end", "PreToolUse-Bash"), ("", b"{")]
+        runs = [
+            ("", "Stop"),
+            ("error()", "Stop"),
+            ("while true do end", "PreToolUse-Bash"),
+            ("", b"{"),
+        ]
         for count, (code, event) in enumerate(runs, 1):
-            plain, audited = (self.lua(code, "--timeout=0.5", *flags, event=event) for flags in [[], ["--audit"]])
+            plain, audited = (
+                self.lua(code, "--timeout=0.5", *flags, event=event) for flags in [[], ["--audit"]]
+            )
             self.assertEqual(vars(plain), vars(audited))
             self.assertEqual("failure" in self.records(count)[-1], count > 1)
 
@@ -70,7 +89,13 @@ class Audit(Logged):
 
 class DryRun(Logged):
     def test_it_enforces_nothing_and_reports(self):
-        for code, text in {"deny('No.')": "deny: No.", "allow()": "allow", "rewrite_input({})": "rewritten", "error('oops')": "oops", "halt('x')": "halt"}.items():
+        for code, text in {
+            "deny('No.')": "deny: No.",
+            "allow()": "allow",
+            "rewrite_input({})": "rewritten",
+            "error('oops')": "oops",
+            "halt('x')": "halt",
+        }.items():
             answer = self.lua(code, "--dry-run", "--audit")
             self.assertEqual((answer.status, list(answer.json)), (0, ["systemMessage"]))
             self.assertIn(text, answer.json["systemMessage"])
@@ -82,21 +107,49 @@ class DryRun(Logged):
 class Reading(Logged):
     def setUp(self):
         super().setUp()
-        quiet = FORMAT_1.replace("git reset --hard", "ls \\u001b[2J").replace('"deny"', '"none"').replace("2026", "2020")
+        quiet = (
+            FORMAT_1.replace("git reset --hard", "ls \\u001b[2J")
+            .replace('"deny"', '"none"')
+            .replace("2026", "2020")
+        )
         self.write(self.log, "\ufeff" + FORMAT_1 + "not json\n[1]\n" + quiet.replace("\n", "\r\n"))
 
     def test_log(self):
         shown = self.tool("log").stdout
-        self.assertRegex(shown, r"(?s)deny  Bash  git reset --hard\n    No\..*ls \\x1b\[2J.*2 runs.*skipped 2 lines")
-        for flags, count in {"--verdict=deny": 1, "--tool=Read": 0, "--since=2025-01-01": 1, "--grep=reset": 1, "--event=PreToolUse": 2}.items():
+        self.assertRegex(
+            shown,
+            r"(?s)deny  Bash  git reset --hard\n    No\..*ls \\x1b\[2J.*2 runs.*skipped 2 lines",
+        )
+        for flags, count in {
+            "--verdict=deny": 1,
+            "--tool=Read": 0,
+            "--since=2025-01-01": 1,
+            "--grep=reset": 1,
+            "--event=PreToolUse": 2,
+        }.items():
             self.assertEqual(len(self.tool("log", "--json", flags).stdout.splitlines()), count)
         self.assertIn("1  /p.lua:3", self.tool("log", "--summary").stdout)
 
     def test_replay_lists_what_would_change(self):
-        self.assertRegex(self.tool("replay", "guard-shell", "--from", self.log).stdout, "^2 events replayed, 0 would change; skipped 2")
+        self.assertRegex(
+            self.tool("replay", "guard-shell", "--from", self.log).stdout,
+            "^2 events replayed, 0 would change; skipped 2",
+        )
         code = "require('fs').write('a', '') require('proc').run({'touch', 'b'}) if event.tool_input.command:find('^ls') then ask('?') end"
-        done = self.tool("replay", "--allow-write=.", "--allow-run=touch", "-e", code, "--json", "--from", self.log, self.log)
-        changes = [(change["was"], change["now"]) for change in map(json.loads, done.stdout.splitlines())]
+        done = self.tool(
+            "replay",
+            "--allow-write=.",
+            "--allow-run=touch",
+            "-e",
+            code,
+            "--json",
+            "--from",
+            self.log,
+            self.log,
+        )
+        changes = [
+            (change["was"], change["now"]) for change in map(json.loads, done.stdout.splitlines())
+        ]
         self.assertEqual(changes, [("deny", "none"), ("none", "ask")] * 2)
         self.assertEqual(list(self.project.iterdir()), [])
 
@@ -104,9 +157,14 @@ class Reading(Logged):
         self.log.write_text(FORMAT_1 * 40)
         code = "ask(tostring(require('state').session.update('n', function(n) return (n or 0) + 1 end)))"
         done = self.tool("replay", "-e", code, "--json", "--from", self.log)
-        self.assertEqual([json.loads(line)["reason"] for line in done.stdout.splitlines()], [str(n) for n in range(1, 41)])
+        self.assertEqual(
+            [json.loads(line)["reason"] for line in done.stdout.splitlines()],
+            [str(n) for n in range(1, 41)],
+        )
         self.assertEqual(list(self.log.parent.iterdir()), [self.log])
 
     def test_progress_on_a_terminal(self):
         slow = "local stop = os.clock() + 0.15 while os.clock() < stop do end"
-        self.assertIn("1 events, 0 changed", self.in_terminal("replay", "-e", slow, "--from", self.log))
+        self.assertIn(
+            "1 events, 0 changed", self.in_terminal("replay", "-e", slow, "--from", self.log)
+        )

@@ -41,7 +41,10 @@ def refusal(name, reason):
     own = {"hookEventName": name}
     block = {"decision": "block", "reason": reason}
     if name in PERMISSION:
-        return {"hookSpecificOutput": own | {"permissionDecision": "deny", "permissionDecisionReason": reason}}
+        return {
+            "hookSpecificOutput": own
+            | {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        }
     if name == "PermissionRequest":
         return {"hookSpecificOutput": own | {"decision": {"behavior": "deny", "message": reason}}}
     if name in ELICIT:
@@ -53,29 +56,43 @@ class Events(Case):
     def test_silence_is_no_output(self):
         self.assertEqual(len(set(EVENTS)), 35)
         for name in EVENTS + ["FromTheFuture"]:
-            self.assertSilent(self.lua(f"on({{'{EVENTS[0]}', 'Stop'}}, function() end)", event=event(name)))
+            self.assertSilent(
+                self.lua(f"on({{'{EVENTS[0]}', 'Stop'}}, function() end)", event=event(name))
+            )
         for path in (ROOT / "tests/events").glob("*.json"):
             self.assertSilent(self.lua("assert(event.session_id)", event=path.stem))
 
     def test_deny_takes_each_events_form(self):
         for name in set(EVENTS) - set(CANNOT_BLOCK):
             answer = self.lua('deny("No.")', event=event(name))
-            self.assertEqual((answer.status, answer.json, answer.stderr), (2, refusal(name, "No."), "No.\n"))
+            self.assertEqual(
+                (answer.status, answer.json, answer.stderr), (2, refusal(name, "No."), "No.\n")
+            )
 
     def test_failure_follows_the_table(self):
         for name in EVENTS + ["FromTheFuture"]:
             for code in ['error("oops")', "while true do end"]:
                 with self.subTest(name=name, code=code):
-                    answer = self.lua(code, "--timeout=0.2" if "while" in code and name in LENIENT else "--timeout=0.03", event=event(name))
+                    answer = self.lua(
+                        code,
+                        "--timeout=0.2"
+                        if "while" in code and name in LENIENT
+                        else "--timeout=0.03",
+                        event=event(name),
+                    )
                     if "before an event" in answer.stderr:
                         continue  # a loaded machine; test_failures covers that answer
                     self.assertRegex(answer.stderr, r"^luahook: .*must mend this")
                     if name in LENIENT:
                         self.assertEqual(answer.status, 0)
-                        self.assertLessEqual(set(answer.json), {"systemMessage", "terminalSequence"})
+                        self.assertLessEqual(
+                            set(answer.json), {"systemMessage", "terminalSequence"}
+                        )
                         self.assertIn("luahook: ", answer.stdout)
                     else:
-                        self.assertEqual((answer.status, answer.json), (2, refusal(name, answer.stderr[:-1])))
+                        self.assertEqual(
+                            (answer.status, answer.json), (2, refusal(name, answer.stderr[:-1]))
+                        )
 
     def test_lenient_events_block_when_told_to(self):
         for name in LENIENT:
@@ -85,32 +102,62 @@ class Events(Case):
     def test_context(self):
         for name in CONTEXT:
             answer = self.lua('add_context("a") add_context("b")', event=event(name))
-            self.assertEqual((answer.status, answer.own), (0, {"hookEventName": name, "additionalContext": "a\nb"}))
-        self.assertEqual(self.lua('add_context("Keep it.")', event=event("PreCompact")).stdout, "Keep it.\n")
+            self.assertEqual(
+                (answer.status, answer.own),
+                (0, {"hookEventName": name, "additionalContext": "a\nb"}),
+            )
+        self.assertEqual(
+            self.lua('add_context("Keep it.")', event=event("PreCompact")).stdout, "Keep it.\n"
+        )
         self.assertIn("loop (deny", self.lua('add_context("a")', event="Stop").stderr)
 
     def test_the_table_in_the_docs_is_true(self):
-        rows = re.findall(r"^\| (\w+) \| (.*?) \| (.*?) \| (.*?) \|$", (ROOT / "docs/events.md").read_text(), re.M)
+        rows = re.findall(
+            r"^\| (\w+) \| (.*?) \| (.*?) \| (.*?) \|$", (ROOT / "docs/events.md").read_text(), re.M
+        )
         rows = [row for row in rows if row[0] != "Event"]
         self.assertCountEqual([row[0] for row in rows], EVENTS)
         self.env["CLAUDE_ENV_FILE"] = str(self.scratch / "env")
         for name, matcher, verbs, fields in rows:
             with self.subTest(name):
-                answers = {verb: self.lua(call, "--allow-export=A", event=event(name)) for verb, call in CALLS.items()}
-                carried = {verb for verb, answer in answers.items() if "cannot be used on" not in answer.stderr}
-                self.assertEqual(set(re.findall(r"`(\w+)`", verbs)) | ({"respond"} if fields != "-" else set()), carried)
-                valid = re.search(r"valid: (.*?)\)", self.lua("respond({x = 1})", event=event(name)).stderr)
-                self.assertCountEqual(re.findall(r"`(\w+)`", fields), valid[1].split(", ") if valid else [])
-                matched = self.lua(f"on('{name}', 'yes', function() print('hit') end)", event=event(name, **{matcher.strip("`"): "yes"}))
+                answers = {
+                    verb: self.lua(call, "--allow-export=A", event=event(name))
+                    for verb, call in CALLS.items()
+                }
+                carried = {
+                    verb
+                    for verb, answer in answers.items()
+                    if "cannot be used on" not in answer.stderr
+                }
+                self.assertEqual(
+                    set(re.findall(r"`(\w+)`", verbs)) | ({"respond"} if fields != "-" else set()),
+                    carried,
+                )
+                valid = re.search(
+                    r"valid: (.*?)\)", self.lua("respond({x = 1})", event=event(name)).stderr
+                )
+                self.assertCountEqual(
+                    re.findall(r"`(\w+)`", fields), valid[1].split(", ") if valid else []
+                )
+                matched = self.lua(
+                    f"on('{name}', 'yes', function() print('hit') end)",
+                    event=event(name, **{matcher.strip("`"): "yes"}),
+                )
                 self.assertIn("has no matcher" if matcher == "-" else "hit", matched.stderr)
 
     def test_a_verb_out_of_place_names_the_events_that_take_it(self):
-        self.assertIn("It works on PostToolUse.", self.lua("rewrite_output({})", event="Stop").stderr)
+        self.assertIn(
+            "It works on PostToolUse.", self.lua("rewrite_output({})", event="Stop").stderr
+        )
 
     def test_respond(self):
         answer = self.lua("respond({watchPaths = {}, sessionTitle = 't'})", event="SessionStart")
-        self.assertEqual(answer.own, {"hookEventName": "SessionStart", "watchPaths": [], "sessionTitle": "t"})
-        self.assertIn("absolute", self.lua("respond({watchPaths = {'a'}})", event="SessionStart").stderr)
+        self.assertEqual(
+            answer.own, {"hookEventName": "SessionStart", "watchPaths": [], "sessionTitle": "t"}
+        )
+        self.assertIn(
+            "absolute", self.lua("respond({watchPaths = {'a'}})", event="SessionStart").stderr
+        )
         answer = self.lua("respond({worktreePath = '/a b'})", event=event("WorktreeCreate"))
         self.assertEqual((answer.status, answer.stdout), (0, "/a b\n"))
 
@@ -118,12 +165,18 @@ class Events(Case):
         request = {"event": "PermissionRequest"}
         self.assertSilent(self.lua("allow() ask('?')", **request))
         decision = self.lua("rewrite_input({command = 'ls'}) allow()", **request).own["decision"]
-        self.assertEqual((decision["behavior"], decision["updatedInput"]["command"]), ("allow", "ls"))
-        self.assertEqual(self.lua("rewrite_input({})", **request).own["decision"]["behavior"], "deny")
+        self.assertEqual(
+            (decision["behavior"], decision["updatedInput"]["command"]), ("allow", "ls")
+        )
+        self.assertEqual(
+            self.lua("rewrite_input({})", **request).own["decision"]["behavior"], "deny"
+        )
 
     def test_halt(self):
         answer = self.lua("halt('Enough.')")
         self.assertRefused(answer, "Enough.")
         self.assertEqual((answer.json["continue"], answer.json["stopReason"]), (False, "Enough."))
         answer = self.lua("halt('Enough.')", event="Stop")
-        self.assertEqual((answer.status, answer.json), (0, {"continue": False, "stopReason": "Enough."}))
+        self.assertEqual(
+            (answer.status, answer.json), (0, {"continue": False, "stopReason": "Enough."})
+        )

@@ -21,7 +21,12 @@ class Examples(Case):
 
     def send(self, event):
         hooks = json.loads((self.project / ".claude/settings.json").read_text())["hooks"]
-        return self.hook("-c", hooks[event["hook_event_name"]][0]["hooks"][0]["command"], program="sh", event=event)
+        return self.hook(
+            "-c",
+            hooks[event["hook_event_name"]][0]["hooks"][0]["command"],
+            program="sh",
+            event=event,
+        )
 
     def test_each_is_listed_and_tested(self):
         for folder in (ROOT / "examples").glob("*/"):
@@ -35,12 +40,18 @@ class Examples(Case):
     def test_npm_to_pnpm(self):
         self.use("npm-to-pnpm")
         text = "cd a && {} i; echo npm; for x in a b; do sh -c '{} test'; done"
-        self.assertEqual(self.send(bash(text.format("npm", "npm"))).own["updatedInput"]["command"], text.format("pnpm", "pnpm"))
+        self.assertEqual(
+            self.send(bash(text.format("npm", "npm"))).own["updatedInput"]["command"],
+            text.format("pnpm", "pnpm"),
+        )
         self.assertSilent(self.send(bash("git commit -m npm")))
 
     def test_approve_read_only(self):
         self.use("approve-read-only")
-        self.assertEqual(self.send(call("Bash", "PermissionRequest", command="git diff --stat")).own["decision"], {"behavior": "allow"})
+        self.assertEqual(
+            self.send(call("Bash", "PermissionRequest", command="git diff --stat")).own["decision"],
+            {"behavior": "allow"},
+        )
         for command in ["git diff --output=x", "git status; touch x", "git log $(touch x)", "git"]:
             self.assertSilent(self.send(call("Bash", "PermissionRequest", command=command)))
 
@@ -51,7 +62,12 @@ class Examples(Case):
         file = self.env["CLAUDE_ENV_FILE"] = str(self.scratch / "env")
         for place, stage in [(folder, "a b"), (self.project, "")]:
             self.assertSilent(self.send(fixture("CwdChanged", new_cwd=str(place))))
-            self.assertEqual(subprocess.check_output(["sh", "-c", '. "$0"; printf %s "$STAGE"', file], text=True), stage)
+            self.assertEqual(
+                subprocess.check_output(
+                    ["sh", "-c", '. "$0"; printf %s "$STAGE"', file], text=True
+                ),
+                stage,
+            )
 
     def test_webhook(self):
         bodies = []
@@ -66,18 +82,30 @@ class Examples(Case):
         with HTTPServer(("127.0.0.1", 0), Chat) as server:
             threading.Thread(target=server.handle_request, daemon=True).start()
             self.env["HOOK_WEBHOOK_URL"] = f"http://127.0.0.1:{server.server_port}/"
-            self.assertSilent(self.send(fixture("SessionStart", hook_event_name="Notification", message='Say "yes"')))
+            self.assertSilent(
+                self.send(
+                    fixture("SessionStart", hook_event_name="Notification", message='Say "yes"')
+                )
+            )
         self.assertEqual(bodies, [{"text": 'my projét: Say "yes"'}])
 
     def test_mcp_database(self):
         self.use("mcp-database")
-        for sql, decision in {"select 'drop'": None, "select 1; grant x": "ask", "update t set a = 1": "ask", "DROP TABLE t": "deny"}.items():
+        for sql, decision in {
+            "select 'drop'": None,
+            "select 1; grant x": "ask",
+            "update t set a = 1": "ask",
+            "DROP TABLE t": "deny",
+        }.items():
             self.assertEqual(self.send(call("mcp__database__query", sql=sql)).decision, decision)
 
     def test_scan_after_write(self):
         self.use("scan-after-write")
         path = self.write("a.sh", "#!/bin/sh\necho $1\n")
-        self.assertIn("SC2086", self.send(call("Write", "PostToolUse-Write", file_path=str(path))).json["reason"])
+        self.assertIn(
+            "SC2086",
+            self.send(call("Write", "PostToolUse-Write", file_path=str(path))).json["reason"],
+        )
 
     def test_ticket_check(self):
         self.use("ticket-check")
@@ -88,12 +116,19 @@ class Examples(Case):
     def test_prompt_docs(self):
         self.use("prompt-docs")
         self.write("docs/billing.md", "Amounts are in cents.")
-        self.assertIn("in cents", self.send(fixture("UserPromptSubmit", prompt="Mend Billing")).own["additionalContext"])
+        self.assertIn(
+            "in cents",
+            self.send(fixture("UserPromptSubmit", prompt="Mend Billing")).own["additionalContext"],
+        )
         self.assertSilent(self.send(fixture("UserPromptSubmit")))
 
     def test_elicitation(self):
         self.use("elicitation")
-        event = {"hook_event_name": "Elicitation", "mcp_server_name": "deploy", "message": "Deploy to staging?"}
+        event = {
+            "hook_event_name": "Elicitation",
+            "mcp_server_name": "deploy",
+            "message": "Deploy to staging?",
+        }
         self.assertEqual(self.send(event).own["content"], {"confirm": True})
         self.assertEqual(self.send(event | {"mode": "url"}).own["action"], "decline")
         self.assertSilent(self.send(event | {"message": "Deploy to production?"}))
@@ -107,20 +142,35 @@ class Examples(Case):
 
     def test_plugin(self):
         root = ROOT / "examples/plugin"
-        (handler,) = json.loads((root / "hooks/hooks.json").read_text())["hooks"]["PreToolUse"][0]["hooks"]
-        self.assertRefused(self.hook(handler["args"][0].replace("${CLAUDE_PLUGIN_ROOT}", str(root)), event=bash("cat .env")))
+        (handler,) = json.loads((root / "hooks/hooks.json").read_text())["hooks"]["PreToolUse"][0][
+            "hooks"
+        ]
+        self.assertRefused(
+            self.hook(
+                handler["args"][0].replace("${CLAUDE_PLUGIN_ROOT}", str(root)),
+                event=bash("cat .env"),
+            )
+        )
 
     def test_agent_frontmatter(self):
         folder = shutil.copytree(ROOT / "examples/agent-frontmatter", self.project / ".claude")
-        command = re.search("command: (luahook.*)", (folder / "agents/docs-writer.md").read_text())[1]
+        command = re.search("command: (luahook.*)", (folder / "agents/docs-writer.md").read_text())[
+            1
+        ]
         event = fixture("PreToolUse-Write", agent_type="docs-writer")
         self.assertRefused(self.hook("-c", command, program="sh", event=event), "only in docs")
 
     def test_from_bash(self):
         self.use("from-bash")
-        cases = {"git push origin main": (2, 2), "git -C . push origin main": (0, 2), "git commit -m 'git push to main'": (2, 0)}
+        cases = {
+            "git push origin main": (2, 2),
+            "git -C . push origin main": (0, 2),
+            "git commit -m 'git push to main'": (2, 0),
+        }
         for command, statuses in cases.items():
-            old = self.hook(program=self.project / ".claude/no-push-to-main.sh", event=bash(command))
+            old = self.hook(
+                program=self.project / ".claude/no-push-to-main.sh", event=bash(command)
+            )
             self.assertEqual((old.status, self.send(bash(command)).status), statuses)
 
     def test_demo(self):

@@ -11,7 +11,9 @@ class Limits(Case):
         for name, code in RUNAWAYS.items():
             with self.subTest(name):
                 path = self.write("slow.lua", "local _\n_ = nil;" + code)
-                self.assertFailedClosed(self.hook("--timeout=0.4", "slow.lua"), f"{path}:2: timed out")
+                self.assertFailedClosed(
+                    self.hook("--timeout=0.4", "slow.lua"), f"{path}:2: timed out"
+                )
 
     def test_a_regex_limit_is_no_miss(self):
         code = "require('re').test(('a'):rep(60) .. '!', '(*LIMIT_MATCH=999)^(a|aa)+$')"
@@ -29,20 +31,35 @@ class Limits(Case):
         self.assertEqual((process.wait(30), process.stderr.read()), (2, b"No.\n"))
 
     def test_memory(self):
-        for code in ["local t = {} while true do t[#t + 1] = {} end", "pcall(string.rep, 'x', 1 << 30) allow()", "pcall(string.rep, 'x', 1 << 30)"]:
+        for code in [
+            "local t = {} while true do t[#t + 1] = {} end",
+            "pcall(string.rep, 'x', 1 << 30) allow()",
+            "pcall(string.rep, 'x', 1 << 30)",
+        ]:
             self.assertFailedClosed(self.lua(code, "--max-memory=16"), "--max-memory")
 
     def test_garbage_does_not_count_against_the_cap(self):
-        self.assertSilent(self.lua("for i = 1, 200 do local _ = ('x'):rep(1 << 20) end", "--max-memory=8"))
+        self.assertSilent(
+            self.lua("for i = 1, 200 do local _ = ('x'):rep(1 << 20) end", "--max-memory=8")
+        )
 
     def test_recursion(self):
-        for code in ["local function f() return 1 + f() end f()", "local function f() ('x'):gsub('x', f) end f()"]:
+        for code in [
+            "local function f() return 1 + f() end f()",
+            "local function f() ('x'):gsub('x', f) end f()",
+        ]:
             self.assertFailedClosed(self.lua(code, "--timeout=60"), "stack overflow")
 
     def test_signals(self):
         for name in ["SIGSEGV", "SIGBUS", "SIGABRT", "SIGTERM", "SIGINT", "SIGHUP"]:
             for flags in [[], ["--audit"]] if name in ("SIGTERM", "SIGHUP") else [[]]:
-                process = self.start("--timeout=60", "--allow-write=.", *flags, "-e", "allow() require('fs').write('up', '') while true do end")
+                process = self.start(
+                    "--timeout=60",
+                    "--allow-write=.",
+                    *flags,
+                    "-e",
+                    "allow() require('fs').write('up', '') while true do end",
+                )
                 process.stdin.write(self.encode("PreToolUse-Bash"))
                 process.stdin.flush()
                 self.wait_for("up").unlink()
@@ -57,7 +74,9 @@ class Modes(Case):
         answer = self.hook("--on-failure=warn", "-e", "error('oops')", "-e", "add_context('on')")
         self.assertEqual((answer.status, answer.own["additionalContext"]), (0, "on"))
         self.assertIn("oops", answer.json["systemMessage"])
-        self.assertEqual(self.lua("error()", "--on-failure=ask", event="UserPromptSubmit").status, 2)
+        self.assertEqual(
+            self.lua("error()", "--on-failure=ask", event="UserPromptSubmit").status, 2
+        )
 
     def test_a_mode_lasts_for_its_own_script(self):
         self.write("soft.lua", "on_failure('warn') error('soft')")
@@ -67,9 +86,13 @@ class Modes(Case):
 
     def test_the_deadline_takes_the_stricter_mode(self):
         self.assertFailedClosed(self.lua("on_failure('warn') while true do end", "--timeout=0.3"))
-        answer = self.lua("on_failure('halt') while true do end", "--timeout=0.3", "--on-failure=warn")
+        answer = self.lua(
+            "on_failure('halt') while true do end", "--timeout=0.3", "--on-failure=warn"
+        )
         self.assertIs(answer.json["continue"], False)
-        answer = self.lua("use('guard-secrets') while true do end", "--timeout=0.3", event="PostToolUse-Bash")
+        answer = self.lua(
+            "use('guard-secrets') while true do end", "--timeout=0.3", event="PostToolUse-Bash"
+        )
         self.assertNotIn("continue", answer.json)
 
     def test_a_failure_weakens_nothing(self):
@@ -77,7 +100,9 @@ class Modes(Case):
             flags = ["--on-failure=warn", "--timeout=0.3"]
             self.assertEqual(self.lua(f"ask('a') {end}", *flags).decision, "ask")
             self.assertIsNone(self.lua(f"allow() {end}", *flags).decision)
-            answer = self.lua(f"rewrite_output({{stdout = 'x'}}) {end}", "--timeout=0.3", event="PostToolUse-Bash")
+            answer = self.lua(
+                f"rewrite_output({{stdout = 'x'}}) {end}", "--timeout=0.3", event="PostToolUse-Bash"
+            )
             self.assertEqual(answer.own["updatedToolOutput"]["stdout"], "x")
 
     def test_a_broken_stop_script_blocks_once(self):
@@ -107,8 +132,13 @@ class BadInput(Case):
 
     def test_events_as_they_may_come(self):
         event = fixture("PreToolUse-Bash", newer={"a": "\0"})
-        for text in ["\ufeff" + json.dumps(event), json.dumps(event, indent="\t").replace("\n", "\r\n")]:
-            self.assertRefused(self.lua("deny(event.tool_input.command)", event=text.encode()), "echo hello")
+        for text in [
+            "\ufeff" + json.dumps(event),
+            json.dumps(event, indent="\t").replace("\n", "\r\n"),
+        ]:
+            self.assertRefused(
+                self.lua("deny(event.tool_input.command)", event=text.encode()), "echo hello"
+            )
 
     def test_scripts(self):
         cases = {
@@ -121,7 +151,9 @@ class BadInput(Case):
             b"#!/bin/x\r\n\r\nrequire('re').test(1, '')": ":3: re: the subject must be a string",
         }
         for text, cause in cases.items():
-            path = self.write("a folder with a rather long name, which Lua would cut short/é.lua", text)
+            path = self.write(
+                "a folder with a rather long name, which Lua would cut short/é.lua", text
+            )
             self.assertFailedClosed(self.hook(path), f"{path}{cause}")
 
     def test_scripts_as_editors_save_them(self):
@@ -144,7 +176,9 @@ class BadInput(Case):
         }
         for line, cause in cases.items():
             self.assertFailedClosed(self.hook(*line.split()), cause)
-        self.assertEqual(self.hook("--nope", event=fixture("Stop", stop_hook_active=True)).status, 0)
+        self.assertEqual(
+            self.hook("--nope", event=fixture("Stop", stop_hook_active=True)).status, 0
+        )
 
     def test_a_terminal_on_stdin(self):
         self.assertIn("luahook try", self.in_terminal("a.lua"))

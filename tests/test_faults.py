@@ -15,7 +15,10 @@ from concurrent.futures import ThreadPoolExecutor
 from harness import BUILD, LUAHOOK, ROOT, SANITIZED, THOROUGH, Case, bash
 
 DENY = ["-e", "if require('re').test(event.tool_input.command, 'h(e)l+o') then deny('No.') end"]
-SIGNALS = [getattr(signal, f"SIG{name}") for name in "ALRM TERM INT HUP QUIT XCPU SEGV BUS ILL FPE ABRT".split()]
+SIGNALS = [
+    getattr(signal, f"SIG{name}")
+    for name in "ALRM TERM INT HUP QUIT XCPU SEGV BUS ILL FPE ABRT".split()
+]
 
 
 def report(text):
@@ -25,8 +28,15 @@ def report(text):
 
 class Faults(Case):
     def run_once(self, command, event=None, **options):
-        options = {"env": self.env, "cwd": self.project, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        return subprocess.run(command, input=self.encode(event or "PreToolUse-Bash"), timeout=60, **options)
+        options = {
+            "env": self.env,
+            "cwd": self.project,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        } | options
+        return subprocess.run(
+            command, input=self.encode(event or "PreToolUse-Bash"), timeout=60, **options
+        )
 
     def assertWholeRefusal(self, status, stdout, about=None):
         self.assertEqual(status, 2, about)
@@ -35,7 +45,10 @@ class Faults(Case):
         self.assertTrue(denied or answer["continue"] is False, about)
 
     def test_each_allocation_fails_in_turn(self):
-        hooks = {"a regex": (DENY, None), "guard-shell": (["-e", "use('guard-shell')"], bash("git reset --hard"))}
+        hooks = {
+            "a regex": (DENY, None),
+            "guard-shell": (["-e", "use('guard-shell')"], bash("git reset --hard")),
+        }
         for name, (arguments, event) in hooks.items():
             for stays in [{}, {"FAIL_STAYS": "1"}]:
                 at, runs = 1, 0
@@ -50,7 +63,11 @@ class Faults(Case):
                 report(f"{name}, {'for good' if stays else 'once'}: {runs} allocations failed")
 
     def test_signals_at_random_moments(self):
-        rng, outcomes, event = random.Random(7), collections.Counter(), self.encode("PreToolUse-Bash")
+        rng, outcomes, event = (
+            random.Random(7),
+            collections.Counter(),
+            self.encode("PreToolUse-Bash"),
+        )
         begun = time.perf_counter()
         for _ in range(20):
             self.run_once([LUAHOOK, *DENY])
@@ -58,14 +75,21 @@ class Faults(Case):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         for _ in range(11000 if THOROUGH else 440):
             number = rng.choice(SIGNALS)
-            with subprocess.Popen([LUAHOOK, *DENY], env=self.env, cwd=self.project, **pipes) as process:
+            with subprocess.Popen(
+                [LUAHOOK, *DENY], env=self.env, cwd=self.project, **pipes
+            ) as process:
                 os.write(process.stdin.fileno(), event)
                 until = time.perf_counter() + rng.uniform(0, span * 0.7)
                 while time.perf_counter() < until:
                     pass
                 os.kill(process.pid, number)
                 stdout, stderr = process.communicate()
-            if process.returncode == -number and not stdout or SANITIZED and b"Sanitizer:DEADLYSIGNAL" in stderr:
+            if (
+                process.returncode == -number
+                and not stdout
+                or SANITIZED
+                and b"Sanitizer:DEADLYSIGNAL" in stderr
+            ):
                 outcomes["before main"] += 1
             else:
                 self.assertWholeRefusal(process.returncode, stdout, (number, stdout, stderr))
@@ -84,7 +108,9 @@ class Faults(Case):
     def test_closed_descriptors(self):
         for redirection in ["<&-", ">&-", "2>&-", "<&- >&- 2>&-", ">/dev/full", "2>/dev/full"]:
             for flags in [[], ["--audit"]]:
-                done = self.run_once(["sh", "-c", f'exec "$@" {redirection}', "sh", LUAHOOK, *flags, *DENY])
+                done = self.run_once(
+                    ["sh", "-c", f'exec "$@" {redirection}', "sh", LUAHOOK, *flags, *DENY]
+                )
                 self.assertEqual(done.returncode, 2, redirection)
 
     def test_half_an_answer_never_exits_0(self):
@@ -100,7 +126,9 @@ class Faults(Case):
         self.assertEqual(gone.wait(30), 2)
 
     def test_a_slow_reader_gets_it_all(self):
-        process = self.start("--timeout=60", "-e", "deny(('x'):rep(3e5))", stderr=subprocess.DEVNULL)
+        process = self.start(
+            "--timeout=60", "-e", "deny(('x'):rep(3e5))", stderr=subprocess.DEVNULL
+        )
         process.stdin.write(self.encode("PreToolUse-Bash"))
         process.stdin.flush()
         time.sleep(0.3)
@@ -117,11 +145,21 @@ class Faults(Case):
 
         for setup in [block, ignore]:
             code = "assert(require('proc').run({'false'}).code == 1) while true do end"
-            self.assertFailedClosed(self.lua(code, "--timeout=0.5", "--allow-run=false", preexec_fn=setup), "timed out")
+            self.assertFailedClosed(
+                self.lua(code, "--timeout=0.5", "--allow-run=false", preexec_fn=setup), "timed out"
+            )
 
     def test_a_deleted_folder_and_no_home(self):
         self.write("policy.lua", "use('guard-shell') use('protect-files')")
-        doomed = ["sh", "-c", 'mkdir gone && cd gone && rmdir ../gone && exec "$@"', "sh", LUAHOOK, "--audit", "policy.lua"]
+        doomed = [
+            "sh",
+            "-c",
+            'mkdir gone && cd gone && rmdir ../gone && exec "$@"',
+            "sh",
+            LUAHOOK,
+            "--audit",
+            "policy.lua",
+        ]
         for absent in [[], ["HOME"], ["HOME", "CLAUDE_PROJECT_DIR", "PATH"]]:
             env = {name: value for name, value in self.env.items() if name not in absent}
             done = self.run_once(doomed, bash("git reset --hard"), env=env)
@@ -130,18 +168,42 @@ class Faults(Case):
     def test_a_disk_that_takes_nothing(self):
         code = "print(require('fs').write('x', 'text')) print(require('state').session.set('k', 1)) deny('No.')"
         self.write("x", "old")
-        full = self.lua(code, "--allow-write=.", "--audit", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+        full = self.lua(
+            code,
+            "--allow-write=.",
+            "--audit",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+        )
         self.assertRefused(full, "No.")
         self.assertEqual([path.read_text() for path in self.project.iterdir()], ["old"])
-        self.assertRefused(self.lua(code, "--allow-write=.", "--audit", env=self.env | {"XDG_STATE_HOME": "/proc/none"}), "No.")
+        self.assertRefused(
+            self.lua(
+                code, "--allow-write=.", "--audit", env=self.env | {"XDG_STATE_HOME": "/proc/none"}
+            ),
+            "No.",
+        )
 
     @unittest.skipIf(SANITIZED, "the sanitizers need descriptors and address space of their own")
     def test_tight_limits(self):
         self.write("policy.lua", DENY[1])
-        limits = [f"-n {count}" for count in range(3, 14)] + [f"-v {size}" for size in range(3200, 6000, 100)] + ["-s 64"]
+        limits = (
+            [f"-n {count}" for count in range(3, 14)]
+            + [f"-v {size}" for size in range(3200, 6000, 100)]
+            + ["-s 64"]
+        )
         for limit in limits:
             for flags in [[], ["--audit"]]:
-                done = self.run_once(["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", LUAHOOK, *flags, "policy.lua"])
+                done = self.run_once(
+                    [
+                        "sh",
+                        "-c",
+                        f'ulimit {limit} && exec "$@"',
+                        "sh",
+                        LUAHOOK,
+                        *flags,
+                        "policy.lua",
+                    ]
+                )
                 self.assertWholeRefusal(done.returncode, done.stdout, (limit, done))
 
     def test_safe_commands_meet_no_refusal_under_load(self):
@@ -151,6 +213,13 @@ class Faults(Case):
         commands = (ROOT / "tests/bench/commands.txt").read_text().splitlines()
         events = [bash(commands[i % len(commands)]) for i in range(2000 if THOROUGH else 64)]
         with ThreadPoolExecutor(2 * cores) as pool:
-            runs = list(pool.map(lambda event: self.run_once([LUAHOOK, ROOT / "tests/bench/three-guards.lua"], event), events))
+            runs = list(
+                pool.map(
+                    lambda event: self.run_once(
+                        [LUAHOOK, ROOT / "tests/bench/three-guards.lua"], event
+                    ),
+                    events,
+                )
+            )
         self.assertEqual([done for done in runs if done.returncode or done.stdout], [])
         report(f"under load: {len(runs)} safe commands, none refused")

@@ -17,10 +17,20 @@ class Grants(Case):
         (self.project / "out/link").symlink_to(sibling.parent)
         (self.project / "out/file-link").symlink_to(sibling)
         (self.project / "out/dangling").symlink_to(sibling.parent / "new")
-        ways = ["out-not/x", "out/../out-not/x", "out/link/x", "out/file-link", "out/dangling", "out/link/../y", "out/no/../link/x"]
+        ways = [
+            "out-not/x",
+            "out/../out-not/x",
+            "out/link/x",
+            "out/file-link",
+            "out/dangling",
+            "out/link/../y",
+            "out/no/../link/x",
+        ]
         for way in ways:
             for call in ["write(%r, '')", "append(%r, 'x')", "mkdir(%r)", "copy('out/kept', %r)"]:
-                self.assertFailedClosed(self.lua(FS + "fs." + call % way, "--allow-write=out"), "--allow-write=")
+                self.assertFailedClosed(
+                    self.lua(FS + "fs." + call % way, "--allow-write=out"), "--allow-write="
+                )
         self.assertFailedClosed(self.lua(FS + "fs.remove('out/link/x')", "--allow-write=out"))
         self.assertSilent(self.lua(FS + "assert(fs.remove('out/file-link'))", "--allow-write=out"))
         self.assertEqual((sibling.read_text(), os.listdir(sibling.parent)), ("old", ["x"]))
@@ -31,7 +41,9 @@ class Grants(Case):
         for way in [str(outside), "link", "../my projét-2/x"]:
             self.assertFailedClosed(self.lua(FS + f"fs.read('{way}')"), f"--allow-read={outside}")
             self.assertSilent(self.lua(FS + f"assert(fs.stat('{way}').size == 4)"))
-        self.assertSilent(self.lua(FS + "assert(fs.read('link'))", f"--allow-read={outside.parent}"))
+        self.assertSilent(
+            self.lua(FS + "assert(fs.read('link'))", f"--allow-read={outside.parent}")
+        )
         event = bash("ls", transcript_path=str(outside))
         self.assertSilent(self.lua(FS + "assert(fs.read(event.transcript_path))", event=event))
         self.assertIn("No such file", self.lua(FS + "print(fs.read('none'))").stderr)
@@ -46,9 +58,13 @@ class Grants(Case):
         (self.home / ".git").write_text((tree / ".git").read_text())
         code = FS + "assert(fs.read(event.cwd .. '/a')) assert(fs.write(event.cwd .. '/out', ''))"
         self.assertSilent(self.lua(code, "--allow-write=out", event=bash("ls", cwd=str(tree))))
-        self.assertFailedClosed(self.lua(code, "--allow-write=out", event=bash("ls", cwd=str(self.home))))
+        self.assertFailedClosed(
+            self.lua(code, "--allow-write=out", event=bash("ls", cwd=str(self.home)))
+        )
         self.assertSilent(self.lua("use('guard-shell')", event=bash("rm -rf build", cwd=str(tree))))
-        self.assertRefused(self.lua("use('guard-shell')", event=bash("rm -rf build", cwd=str(self.home))))
+        self.assertRefused(
+            self.lua("use('guard-shell')", event=bash("rm -rf build", cwd=str(self.home)))
+        )
         self.git("pack-refs", "--all")
         code = "local git = require('git') print(git.root(), git.branch(), (git.head()), git.worktrees()[1])"
         shown = self.lua(code, event=bash("ls", cwd=str(tree))).stderr
@@ -67,11 +83,19 @@ class Files(Case):
     def test_lines_from_either_end(self):
         rng = random.Random(3)
         long = ["x" * rng.choice([0, 1, 9, 65535, 65536, 70000]) for _ in range(30)]
-        for lines, ending in [([], ""), ([""], "\n"), (["a", "", "b"], ""), (["a", "b"], "\r\n"), (long + ["z"], "\n")]:
+        for lines, ending in [
+            ([], ""),
+            ([""], "\n"),
+            (["a", "", "b"], ""),
+            (["a", "b"], "\r\n"),
+            (long + ["z"], "\n"),
+        ]:
             self.write("text", (ending or "\n").join(lines) + ending)
             for reverse in ["false", "true"]:
                 code = f"local t = json.array() for l in fs.lines('text', {{reverse = {reverse}}}) do t[#t + 1] = l end print(json.encode(t))"
-                self.assertEqual(json.loads(self.lua(FS + code).stderr), lines[:: -1 if reverse == "true" else 1])
+                self.assertEqual(
+                    json.loads(self.lua(FS + code).stderr), lines[:: -1 if reverse == "true" else 1]
+                )
 
     def test_the_guards_see_through_symlinks(self):
         (self.project / "notes").symlink_to(self.write(".env", ""))
@@ -99,39 +123,59 @@ class State(Case):
             self.assertSilent(self.finish(process))
         self.assertEqual(self.lua(STORE + "print((store.get('n')))").stderr, "50\n")
         (file,) = self.files()
-        self.assertEqual((file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777), (0o600, 0o700))
+        self.assertEqual(
+            (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777), (0o600, 0o700)
+        )
 
     def test_a_kill_leaves_the_old_value_or_the_new(self):
         rng = random.Random(4)
         self.lua(STORE + "store.set('v', ('a'):rep(1e5))")
         for _ in range(30):
-            process = self.start("-e", STORE + "while true do for c in ('ab'):gmatch('.') do store.set('v', c:rep(1e5)) end end")
+            process = self.start(
+                "-e",
+                STORE
+                + "while true do for c in ('ab'):gmatch('.') do store.set('v', c:rep(1e5)) end end",
+            )
             process.stdin.write(self.encode("Stop"))
             process.stdin.flush()
             time.sleep(rng.uniform(0.002, 0.03))
             process.kill()
             process.wait()
-            self.assertIn(self.lua(STORE + "print((store.get('v')))").stderr, ["a" * 10**5 + "\n", "b" * 10**5 + "\n"])
+            self.assertIn(
+                self.lua(STORE + "print((store.get('v')))").stderr,
+                ["a" * 10**5 + "\n", "b" * 10**5 + "\n"],
+            )
 
     def test_a_damaged_file_is_set_aside_and_reported(self):
         self.lua(STORE + "store.set('v', 1)")
         self.files()[0].write_text('{"version": 1, "val')
         self.assertIn("set aside", self.lua(STORE + "store.set('v', 2)").json["systemMessage"])
-        self.assertEqual([file.read_text() for file in self.files()], ['{"values":{"v":2},"version":1}\n', '{"version": 1, "val'])
+        self.assertEqual(
+            [file.read_text() for file in self.files()],
+            ['{"values":{"v":2},"version":1}\n', '{"version": 1, "val'],
+        )
 
     def test_format_1_opens_and_a_newer_one_is_left_alone(self):
         self.lua(STORE + "store.set('v', 1)")
         (file,) = self.files()
         file.write_text('{"values":{"v":[1,{"a":[]}]},"version":1}\n')
-        self.assertEqual(self.lua(STORE + "print(require('json').encode((store.get('v'))))").stderr, '[1,{"a":[]}]\n')
+        self.assertEqual(
+            self.lua(STORE + "print(require('json').encode((store.get('v'))))").stderr,
+            '[1,{"a":[]}]\n',
+        )
         file.write_text('{"version":2}')
         self.assertIn("newer luahook", self.lua(STORE + "print(store.set('v', 2))").stderr)
         self.assertEqual(file.read_text(), '{"version":2}')
 
     def test_sessions_are_apart_and_old_ones_go(self):
         self.env["XDG_STATE_HOME"] = str(self.scratch / "state")
-        code = "print(require('state').session.update('n', function(n) return (n or 0) + 1 end) + 0)"
-        counts = [self.lua(code, event=bash("ls", session_id=name)).stderr for name in ["../a", "b", "../a"]]
+        code = (
+            "print(require('state').session.update('n', function(n) return (n or 0) + 1 end) + 0)"
+        )
+        counts = [
+            self.lua(code, event=bash("ls", session_id=name)).stderr
+            for name in ["../a", "b", "../a"]
+        ]
         self.assertEqual(counts, ["1\n", "1\n", "2\n"])
         folder = self.scratch / "state/luahook/sessions"
         for file in folder.iterdir():

@@ -24,7 +24,10 @@ class Settings(Case):
 
     def handlers(self, file=None):
         hooks = json.loads((file or self.file).read_text("utf-8-sig"))["hooks"]
-        return {event: [handler for group in groups for handler in group["hooks"]] for event, groups in hooks.items()}
+        return {
+            event: [handler for group in groups for handler in group["hooks"]]
+            for event, groups in hooks.items()
+        }
 
     def assertHealthy(self):
         done = self.tool("doctor")
@@ -35,19 +38,31 @@ class Init(Settings):
     def test_a_new_project(self):
         self.init()
         handler = {"type": "command", "command": POLICY, "timeout": 10, "onFailure": "block"}
-        self.assertEqual(self.handlers(), {"PreToolUse": [handler], "PreSkillShellCommand": [handler]})
-        self.assertRefused(self.hook("-c", POLICY, program="sh", event=bash("git reset --hard"), cwd=self.home))
+        self.assertEqual(
+            self.handlers(), {"PreToolUse": [handler], "PreSkillShellCommand": [handler]}
+        )
+        self.assertRefused(
+            self.hook("-c", POLICY, program="sh", event=bash("git reset --hard"), cwd=self.home)
+        )
         self.assertEqual(self.tool("test").stdout, "3 passed, 0 failed\n")
         self.assertEqual(self.tool("check", ".claude").status, 0)
-        self.assertIn("function shell.commands(text, options) end", (self.file.parent / "luahook-types/shell.lua").read_text())
+        self.assertIn(
+            "function shell.commands(text, options) end",
+            (self.file.parent / "luahook-types/shell.lua").read_text(),
+        )
         self.assertHealthy()
 
     def test_each_script_gets_the_line_that_it_needs(self):
         self.write("Makefile", "")
         self.init(*ALL)
-        lines = {event: "\n".join(h["command"] for h in handlers) for event, handlers in self.handlers().items()}
+        lines = {
+            event: "\n".join(h["command"] for h in handlers)
+            for event, handlers in self.handlers().items()
+        }
         self.assertRegex(lines["PostToolUse"], r"--on-failure=halt .*guard-secrets")
-        self.assertRegex(lines["PostToolUse"], r"--on-failure=warn --timeout=30 --allow-run=\S*shfmt.*format")
+        self.assertRegex(
+            lines["PostToolUse"], r"--on-failure=warn --timeout=30 --allow-run=\S*shfmt.*format"
+        )
         self.assertRegex(lines["Stop"], r"--timeout=300 --allow-run=git,make .*test-gate")
         self.assertRegex(lines["Notification"], r'--on-failure=warn "[^"]*notify.lua"')
         self.assertHealthy()
@@ -71,20 +86,44 @@ class Init(Settings):
         self.assertIn("PreToolUse", self.handlers())
 
     def test_the_layout_is_kept(self):
-        theirs = {"z": [1.50, "é]}\\\""], "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "x"}]}]}, "a": {}}
-        layouts = [json.dumps(theirs), json.dumps(theirs, indent=4) + "\n", "\ufeff" + json.dumps(theirs, indent="\t").replace("\n", "\r\n")]
+        theirs = {
+            "z": [1.50, 'é]}\\"'],
+            "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "x"}]}]},
+            "a": {},
+        }
+        layouts = [
+            json.dumps(theirs),
+            json.dumps(theirs, indent=4) + "\n",
+            "\ufeff" + json.dumps(theirs, indent="\t").replace("\n", "\r\n"),
+        ]
         for text in layouts:
             self.write(self.file, text, 0o640)
             self.init()
             after = self.file.read_bytes().decode()
             remaining = iter(after)
             self.assertTrue(all(character in remaining for character in text), "only insertions")
-            self.assertEqual((len(self.handlers()["PreToolUse"]), self.file.stat().st_mode & 0o777), (2, 0o640))
+            self.assertEqual(
+                (len(self.handlers()["PreToolUse"]), self.file.stat().st_mode & 0o777), (2, 0o640)
+            )
             value = json.loads(after.lstrip("\ufeff"))
-            self.assertIn(after, [json.dumps(value), json.dumps(value, indent=4) + "\n", "\ufeff" + json.dumps(value, indent="\t").replace("\n", "\r\n")])
+            self.assertIn(
+                after,
+                [
+                    json.dumps(value),
+                    json.dumps(value, indent=4) + "\n",
+                    "\ufeff" + json.dumps(value, indent="\t").replace("\n", "\r\n"),
+                ],
+            )
 
     def test_a_file_that_it_cannot_use_is_left_alone(self):
-        for text, cause in {'{\n"a": 1,\n}': "line 3", '{\n"a": [\n': "line 2", '{\n"a": "b,\n"c": 1}': "line 2", '{}\n}\n': "line 2", "[]": "object", '{"hooks": []}': "hooks must be"}.items():
+        for text, cause in {
+            '{\n"a": 1,\n}': "line 3",
+            '{\n"a": [\n': "line 2",
+            '{\n"a": "b,\n"c": 1}': "line 2",
+            "{}\n}\n": "line 2",
+            "[]": "object",
+            '{"hooks": []}': "hooks must be",
+        }.items():
             self.write(self.file, text)
             done = self.tool("init")
             self.assertEqual((done.status, self.snapshot()), (2, {self.file: text.encode()}))
@@ -102,7 +141,10 @@ class Init(Settings):
     def test_mcp(self):
         self.init("--mcp")
         (handler,), settings = self.handlers()["PreToolUse"], json.loads(self.file.read_text())
-        self.assertEqual((handler["type"], handler["onFailure"], handler["input"]["cwd"]), ("mcp_tool", "block", "${cwd}"))
+        self.assertEqual(
+            (handler["type"], handler["onFailure"], handler["input"]["cwd"]),
+            ("mcp_tool", "block", "${cwd}"),
+        )
         self.assertEqual(self.handlers()["PreSkillShellCommand"][0]["command"], POLICY)
         self.assertEqual(settings["permissions"]["deny"], ["mcp__luahook"])
         server = json.loads((self.project / ".mcp.json").read_text())["mcpServers"]["luahook"]
@@ -119,7 +161,10 @@ class Doctor(Settings):
 
     def plant(self, event="PreToolUse", matcher=None, file=None, **changes):
         handler = {"type": "command", "command": POLICY, "onFailure": "block"} | changes
-        self.write(file or self.file, json.dumps({"hooks": {event: [{"matcher": matcher or "", "hooks": [handler]}]}}))
+        self.write(
+            file or self.file,
+            json.dumps({"hooks": {event: [{"matcher": matcher or "", "hooks": [handler]}]}}),
+        )
 
     def test_each_planted_fault(self):
         policy = self.write(".claude/policy.lua", "")
@@ -155,7 +200,9 @@ class Doctor(Settings):
     def test_faults_of_whole_files(self):
         self.assertReports("luahook init")
         self.init()
-        local = self.write(".claude/settings.local.json", '\ufeff{\r\n\t"disableAllHooks": true\r\n}')
+        local = self.write(
+            ".claude/settings.local.json", '\ufeff{\r\n\t"disableAllHooks": true\r\n}'
+        )
         self.assertReports("disableAllHooks")
         local.write_text("{,}")
         self.assertReports("line 1")
@@ -166,16 +213,25 @@ class Doctor(Settings):
     def test_faults_of_mcp_hooks(self):
         self.init("--mcp")
         good = self.file.read_text()
-        for old, text in {'"${cwd}"': '"cwd": "${cwd}"', '"mcp__luahook"': "permissions.deny", '"block"': "fail open"}.items():
+        for old, text in {
+            '"${cwd}"': '"cwd": "${cwd}"',
+            '"mcp__luahook"': "permissions.deny",
+            '"block"': "fail open",
+        }.items():
             self.file.write_text(good.replace(old, '"x"'))
             self.assertReports(text)
         (self.project / ".mcp.json").unlink()
         self.assertReports("no MCP server")
 
     def test_it_has_no_side_effects(self):
-        self.write(".claude/policy.lua", "require('fs').write('a', '') require('proc').run({'touch', 'b'}) require('state').project.set('c', 1)")
+        self.write(
+            ".claude/policy.lua",
+            "require('fs').write('a', '') require('proc').run({'touch', 'b'}) require('state').project.set('c', 1)",
+        )
         self.plant(command=POLICY + " --allow-write=. --allow-run=touch --audit")
-        self.plant(file=self.file.with_name("settings.local.json"), command=f"{shutil.which('touch')} d")
+        self.plant(
+            file=self.file.with_name("settings.local.json"), command=f"{shutil.which('touch')} d"
+        )
         before = self.snapshot()
         self.assertHealthy()
         self.assertEqual(self.snapshot(), before)

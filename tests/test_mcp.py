@@ -9,7 +9,13 @@ from pathlib import Path
 from harness import KEY, ROOT, SANITIZED, THOROUGH, Case, alive, bash, fixture, wait_until
 
 SERVED = "PreToolUse PermissionRequest PostToolUse UserPromptSubmit Stop Elicitation".split()
-ELICITATION = {"hook_event_name": "Elicitation", "session_id": "s", "cwd": "/", "mcp_server_name": "a", "message": "{}"}
+ELICITATION = {
+    "hook_event_name": "Elicitation",
+    "session_id": "s",
+    "cwd": "/",
+    "mcp_server_name": "a",
+    "message": "{}",
+}
 BY_COMMAND = """
 local command = event.tool_input.command
 if command == "loop" then while true do end end
@@ -25,7 +31,11 @@ class Server(Case):
         self.server = self.start("mcp", "--allow-run=sh", *arguments, stderr=subprocess.DEVNULL)
 
     def send(self, message):
-        line = message if isinstance(message, bytes) else json.dumps({"jsonrpc": "2.0"} | message).encode()
+        line = (
+            message
+            if isinstance(message, bytes)
+            else json.dumps({"jsonrpc": "2.0"} | message).encode()
+        )
         self.server.stdin.write(line + b"\n")
         self.server.stdin.flush()
 
@@ -39,8 +49,17 @@ class Server(Case):
     def begin(self, event, number=1):
         """Each field goes as a string, and a missing one as an empty string."""
         fields = {"agent_id": ""} | json.loads(self.encode(event))
-        arguments = {name: value if isinstance(value, str) else json.dumps(value) for name, value in fields.items()}
-        self.send({"id": number, "method": "tools/call", "params": {"name": "hook", "arguments": arguments}})
+        arguments = {
+            name: value if isinstance(value, str) else json.dumps(value)
+            for name, value in fields.items()
+        }
+        self.send(
+            {
+                "id": number,
+                "method": "tools/call",
+                "params": {"name": "hook", "arguments": arguments},
+            }
+        )
 
     def call(self, event):
         self.begin(event)
@@ -58,11 +77,30 @@ class Server(Case):
         self.serve("-e", "")
         self.assertEqual(self.ask({"id": 0, "method": "server/discover"})["error"]["code"], -32601)
         for asked, given in [("2024-11-05", "2024-11-05"), ("1999-01-01", "2025-11-25")]:
-            self.assertEqual(self.ask({"id": 1, "method": "initialize", "params": {"protocolVersion": asked}})["result"]["protocolVersion"], given)
+            self.assertEqual(
+                self.ask({"id": 1, "method": "initialize", "params": {"protocolVersion": asked}})[
+                    "result"
+                ]["protocolVersion"],
+                given,
+            )
         self.send({"method": "notifications/initialized"})
-        self.assertEqual(self.ask({"id": "a", "method": "ping"}), {"jsonrpc": "2.0", "id": "a", "result": {}})
-        self.assertEqual([tool["name"] for tool in self.ask({"id": 2, "method": "tools/list"})["result"]["tools"]], ["hook"])
-        bad = [(b"{", -32700), (b"[]", -32600), (b'{"id":3}', -32600), (b"x" * (65 << 20), -32600), ({"id": 3, "method": "tools/call", "params": {"name": "x"}}, -32602)]
+        self.assertEqual(
+            self.ask({"id": "a", "method": "ping"}), {"jsonrpc": "2.0", "id": "a", "result": {}}
+        )
+        self.assertEqual(
+            [
+                tool["name"]
+                for tool in self.ask({"id": 2, "method": "tools/list"})["result"]["tools"]
+            ],
+            ["hook"],
+        )
+        bad = [
+            (b"{", -32700),
+            (b"[]", -32600),
+            (b'{"id":3}', -32600),
+            (b"x" * (65 << 20), -32600),
+            ({"id": 3, "method": "tools/call", "params": {"name": "x"}}, -32602),
+        ]
         for line, code in bad:
             self.assertEqual(self.ask(line)["error"]["code"], code)
         self.assertEqual(self.call("Stop"), {})
@@ -70,23 +108,41 @@ class Server(Case):
     def test_every_fixture_gets_the_command_hooks_verdict(self):
         events = [fixture(path.stem) for path in (ROOT / "tests/events").glob("*.json")]
         events = [event for event in events if event["hook_event_name"] in SERVED]
-        events += [ELICITATION, fixture("Stop", stop_hook_active=True), fixture("UserPromptSubmit", prompt='{"a": false}')]
-        events += [fixture("PostToolUse-mcp", tool_response=text) for text in [KEY, "42", ""]] + [bash("git reset --hard")]
-        for code in ["deny(require('json').encode(event))", "error('x')", "halt('x')", "use('guard-shell') use('guard-secrets')"]:
+        events += [
+            ELICITATION,
+            fixture("Stop", stop_hook_active=True),
+            fixture("UserPromptSubmit", prompt='{"a": false}'),
+        ]
+        events += [fixture("PostToolUse-mcp", tool_response=text) for text in [KEY, "42", ""]] + [
+            bash("git reset --hard")
+        ]
+        for code in [
+            "deny(require('json').encode(event))",
+            "error('x')",
+            "halt('x')",
+            "use('guard-shell') use('guard-secrets')",
+        ]:
             self.serve("-e", code)
             for event in events:
                 self.assertEqual(self.call(event), self.lua(code, event=event).json)
 
     def test_a_failure_is_the_events_own_refusal(self):
         self.serve("--timeout=0.5", "-e", BY_COMMAND)
-        for command, cause in {"loop": "timed out", "memory": "memory", "kill": "without a whole answer", "crash": "SIGSEGV"}.items():
+        for command, cause in {
+            "loop": "timed out",
+            "memory": "memory",
+            "kill": "without a whole answer",
+            "crash": "SIGSEGV",
+        }.items():
             self.assertIn(cause, self.reason(bash(command)))
             self.assertEqual(self.call(bash("ls")), {})
         self.assertIn("not usable JSON", self.reason(fixture("PreToolUse-Bash", tool_input="{")))
         self.assertEqual(self.call({"cwd": "/"})["decision"], "block")
 
     def test_nothing_leaks_and_an_edit_takes_effect(self):
-        script = self.write("p.lua", "deny(tostring(rawget(_G, 'x')) .. math.random(1 << 50)) x = 1")
+        script = self.write(
+            "p.lua", "deny(tostring(rawget(_G, 'x')) .. math.random(1 << 50)) x = 1"
+        )
         self.serve("p.lua")
         self.assertEqual(len({self.reason(bash("ls")) for _ in range(3)}), 3)
         script.write_text("deny('Edited.')")
@@ -102,7 +158,10 @@ class Server(Case):
         self.assertEqual(self.ask({"id": 8, "method": "ping"})["id"], 8)
 
     def test_it_ends_with_its_input_or_a_signal_and_leaves_no_child(self):
-        for end in [lambda: self.server.stdin.close(), lambda: self.server.send_signal(signal.SIGTERM)]:
+        for end in [
+            lambda: self.server.stdin.close(),
+            lambda: self.server.send_signal(signal.SIGTERM),
+        ]:
             self.serve("--timeout=100", "-e", BY_COMMAND)
             self.begin(bash("sleep"))
             pids = [self.wait_for("pid").read_text().strip(), *self.children()]
@@ -119,7 +178,9 @@ class Server(Case):
     def test_many_calls_leave_nothing_behind(self):
         def usage():
             status = Path(f"/proc/{self.server.pid}/status").read_text()
-            return int(status.split("VmHWM:")[1].split()[0]), len(os.listdir(f"/proc/{self.server.pid}/fd"))
+            return int(status.split("VmHWM:")[1].split()[0]), len(
+                os.listdir(f"/proc/{self.server.pid}/fd")
+            )
 
         self.serve("--timeout=0.3", "-e", BY_COMMAND)
         total, samples = 10000 if THOROUGH else 1500, []

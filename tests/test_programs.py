@@ -14,11 +14,17 @@ class Proc(Case):
         return json.loads(answer.stderr) if answer.status == 0 else answer
 
     def test_a_result(self):
-        result = self.run_sh('cat; echo "$A$HOME $PWD" >&2; exit 3', "{stdin = 'in', env = {A = 'a', HOME = false}}")
-        self.assertEqual(result, {"code": 3, "stdout": "in", "stderr": f"a {self.project}\n", "timed_out": False})
+        result = self.run_sh(
+            'cat; echo "$A$HOME $PWD" >&2; exit 3', "{stdin = 'in', env = {A = 'a', HOME = false}}"
+        )
+        self.assertEqual(
+            result, {"code": 3, "stdout": "in", "stderr": f"a {self.project}\n", "timed_out": False}
+        )
 
     def test_the_child_starts_clean(self):
-        self.assertEqual(self.run_sh("exec ls /proc/self/fd")["stdout"].split(), ["0", "1", "2", "3"])
+        self.assertEqual(
+            self.run_sh("exec ls /proc/self/fd")["stdout"].split(), ["0", "1", "2", "3"]
+        )
         masks = self.run_sh("exec grep -E 'Sig(Blk|Ign)' /proc/self/status")["stdout"].split()[1::2]
         self.assertEqual([int(mask, 16) & 0x7FFFFFFF for mask in masks], [0, 0])
 
@@ -39,7 +45,11 @@ class Proc(Case):
         self.assertTrue(wait_until(lambda: not alive(int(result["stdout"]))))
 
     def test_the_group_ends_with_the_hook(self):
-        process = self.start("--allow-run=sh", "-e", "require('proc').run({'sh', '-c', 'sleep 100 & echo $! >p; mv p pid; wait'})")
+        process = self.start(
+            "--allow-run=sh",
+            "-e",
+            "require('proc').run({'sh', '-c', 'sleep 100 & echo $! >p; mv p pid; wait'})",
+        )
         process.stdin.write(self.encode("PreToolUse-Bash"))
         process.stdin.flush()
         pid = int(self.wait_for("pid").read_text())
@@ -49,11 +59,17 @@ class Proc(Case):
 
     def test_grants(self):
         self.write("bin/sh", "#!/bin/sh\n", 0o755)
-        self.assertFailedClosed(self.lua("require('proc').run({'ls'})", "--allow-run=sh"), "--allow-run=ls")
-        self.assertFailedClosed(self.lua("require('proc').run({'bin/sh'})", "--allow-run=sh"), "--allow-run=bin/sh")
+        self.assertFailedClosed(
+            self.lua("require('proc').run({'ls'})", "--allow-run=sh"), "--allow-run=ls"
+        )
+        self.assertFailedClosed(
+            self.lua("require('proc').run({'bin/sh'})", "--allow-run=sh"), "--allow-run=bin/sh"
+        )
         self.assertSilent(self.lua("assert(require('proc').run({'bin/sh'}))", "--allow-run=bin/sh"))
         self.assertFailedClosed(self.run_sh("", "{timeout = 9}"), "--timeout")
-        self.assertFailedClosed(self.lua("require('proc').run('ls -l')", "--allow-run=*"), "no shell")
+        self.assertFailedClosed(
+            self.lua("require('proc').run('ls -l')", "--allow-run=*"), "no shell"
+        )
 
 
 class ReadyMade(Case):
@@ -61,33 +77,47 @@ class ReadyMade(Case):
         for script in (ROOT / "scripts").glob("*.lua"):
             for event in ["SessionEnd", "CwdChanged", "PreToolUse-Glob"]:
                 self.assertSilent(self.hook(script, event=event))
-        self.assertRefused(self.hook(ROOT / "scripts/guard-shell.lua", event=bash("git reset --hard")))
+        self.assertRefused(
+            self.hook(ROOT / "scripts/guard-shell.lua", event=bash("git reset --hard"))
+        )
 
     def test_format_with_shfmt(self):
         def edit(name, text):
             path = self.write(name, text)
             event = fixture("PostToolUse-Write", tool_input={"file_path": str(path)})
-            return self.lua("use('format')", "--allow-run=shfmt", event=event).own.get("additionalContext"), path.read_text()
+            return self.lua("use('format')", "--allow-run=shfmt", event=event).own.get(
+                "additionalContext"
+            ), path.read_text()
 
-        self.assertEqual(edit("a b/-x.sh", "echo    a\n"), ("shfmt reformatted a b/-x.sh after the edit, so its text has changed.", "echo a\n"))
+        self.assertEqual(
+            edit("a b/-x.sh", "echo    a\n"),
+            ("shfmt reformatted a b/-x.sh after the edit, so its text has changed.", "echo a\n"),
+        )
         self.assertEqual(edit("x.sh", "echo a\n"), (None, "echo a\n"))
         self.assertIn("syntax error", edit("x.sh", "if\n")[0])
 
     def test_git_context(self):
         def context():
-            return self.lua("use('git-context')", "--allow-run=git", event="SessionStart").own.get("additionalContext")
+            return self.lua("use('git-context')", "--allow-run=git", event="SessionStart").own.get(
+                "additionalContext"
+            )
 
         self.assertIsNone(context())
         self.git("init", "-b", "main")
         self.assertIn("Recent commits: none", context())
         self.git("commit", "--allow-empty", "-m", "First step")
         self.write("né.txt", "")
-        self.assertRegex(context(), r"as of \d{4}-.*\nBranch: main\nUncommitted changes:\n\?\? né.txt\nRecent commits:\n\w+ First step")
+        self.assertRegex(
+            context(),
+            r"as of \d{4}-.*\nBranch: main\nUncommitted changes:\n\?\? né.txt\nRecent commits:\n\w+ First step",
+        )
 
     def test_test_gate(self):
         def stop(event="Stop", **changes):
             code = "use('test-gate', {command = 'sh check'})"
-            return self.lua(code, "--allow-run=git,sh", event=fixture(event, cwd=str(self.project), **changes))
+            return self.lua(
+                code, "--allow-run=git,sh", event=fixture(event, cwd=str(self.project), **changes)
+            )
 
         self.git("init")
         self.write("check", "echo >>../runs; cat failure && echo took 0.$$s && exit 1; exit 0")

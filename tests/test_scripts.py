@@ -43,14 +43,21 @@ MODULES = {
 
 class Sandbox(Case):
     def test_exactly_these_names_are_reachable(self):
-        wanted = GLOBALS.split() + [f"{lib}.{key}" for lib, keys in LIBRARIES.items() for key in keys.split()]
+        wanted = GLOBALS.split() + [
+            f"{lib}.{key}" for lib, keys in LIBRARIES.items() for key in keys.split()
+        ]
         self.assertCountEqual(set(evaluate(REACHABLE)) - COMPATIBLE - {"input"}, wanted)
         for name, keys in MODULES.items():
-            found = evaluate(f"local t = {{}} for k in pairs(require('{name}')) do t[#t + 1] = k end return t")
+            found = evaluate(
+                f"local t = {{}} for k in pairs(require('{name}')) do t[#t + 1] = k end return t"
+            )
             self.assertCountEqual(found, keys.split())
 
     def test_the_ways_out_are_shut(self):
-        attempts = [f"return {name}" for name in "io debug package load loadfile dofile coroutine warn embedded".split()] + [
+        attempts = [
+            f"return {name}"
+            for name in "io debug package load loadfile dofile coroutine warn embedded".split()
+        ] + [
             "('').dump(print)",
             "getmetatable('').__index.rep = nil",
             "string.rep = nil",
@@ -73,7 +80,9 @@ class Sandbox(Case):
                 self.assertFailedClosed(self.lua(code))
 
     def test_scripts_share_no_globals(self):
-        self.assertFailedClosed(self.hook("-e", "x = 1 deny = nil", "-e", "assert(deny) print(x)"), "global 'x'")
+        self.assertFailedClosed(
+            self.hook("-e", "x = 1 deny = nil", "-e", "assert(deny) print(x)"), "global 'x'"
+        )
 
     def test_the_environment(self):
         self.env |= {"TOKEN": "t", "LUA_INIT": "os.exit(0)", "LUA_PATH": "?.lua"}
@@ -86,7 +95,9 @@ class Finding(Case):
     def test_a_folder(self):
         for name in "b a PreToolUse/z PreToolUse/c Stop/s a_test lib/m".split():
             self.write(f"hooks/{name}.lua", f"print('{name}')")
-        self.assertEqual(self.hook("hooks/").stderr.split(), ["a", "b", "PreToolUse/c", "PreToolUse/z"])
+        self.assertEqual(
+            self.hook("hooks/").stderr.split(), ["a", "b", "PreToolUse/c", "PreToolUse/z"]
+        )
         self.write("hooks/PreTooluse/x.lua", "")
         self.assertFailedClosed(self.hook("hooks/"), "PreTooluse")
         self.write("empty/notes.txt", "")

@@ -8,14 +8,34 @@ import unittest
 from harness import ROOT, evaluate
 
 BYTES = "local function bytes(list) return string.char(table.unpack(list)) end local shell = require('shell') "
-PIECES = [*"'\"`$(){}[]<>|&;#\\\n\t *?~=!-:", "$(", "${", "$((", "))", "<<", "<<E\n", "\nE\n", "$'", "\0", "é"]
-PIECES += [f"{word} " for word in "a x=1 if then fi for in do done case esac eval sh -c cd sudo xargs find -exec [[ ]] f() echo trap".split()]
+PIECES = [
+    *"'\"`$(){}[]<>|&;#\\\n\t *?~=!-:",
+    "$(",
+    "${",
+    "$((",
+    "))",
+    "<<",
+    "<<E\n",
+    "\nE\n",
+    "$'",
+    "\0",
+    "é",
+]
+PIECES += [
+    f"{word} "
+    for word in "a x=1 if then fi for in do done case esac eval sh -c cd sudo xargs find -exec [[ ]] f() echo trap".split()
+]
 
 
 class Properties(unittest.TestCase):
     def test_quote_round_trips_through_the_parser_and_bash(self):
         rng = random.Random(5)
-        pieces = [piece.encode() for piece in PIECES if piece != "\0"] + [b"\xff", b"\x01", b"\x7f", b"\r"]
+        pieces = [piece.encode() for piece in PIECES if piece != "\0"] + [
+            b"\xff",
+            b"\x01",
+            b"\x7f",
+            b"\r",
+        ]
         words = [b"".join(rng.choices(pieces, k=rng.randrange(6))) for _ in range(2000)]
         code = """local quoted = {}
         for i, list in ipairs(input) do
@@ -27,12 +47,16 @@ class Properties(unittest.TestCase):
         return quoted"""
         quoted = evaluate(BYTES + code, [list(word) for word in words], "--timeout=60")
         script = b"printf '%s\\0' " + b" ".join(map(bytes, quoted))
-        printed = subprocess.run(["bash"], input=script, capture_output=True, check=True, env={}).stdout
+        printed = subprocess.run(
+            ["bash"], input=script, capture_output=True, check=True, env={}
+        ).stdout
         self.assertEqual(printed.split(b"\0")[:-1], words)
 
     def test_no_bytes_make_it_raise_or_hang(self):
         rng = random.Random(6)
-        texts = ["".join(rng.choices(PIECES, k=rng.randrange(1, 14))).encode() for _ in range(20000)]
+        texts = [
+            "".join(rng.choices(PIECES, k=rng.randrange(1, 14))).encode() for _ in range(20000)
+        ]
         texts += [rng.randbytes(rng.randrange(40)) for _ in range(5000)]
         code = """local answered = 0
         for _, list in ipairs(input) do
@@ -41,18 +65,28 @@ class Properties(unittest.TestCase):
           if commands or #message > 0 then answered = answered + 1 end
         end
         return answered"""
-        self.assertEqual(evaluate(BYTES + code, [list(text) for text in texts], "--timeout=200"), len(texts))
+        self.assertEqual(
+            evaluate(BYTES + code, [list(text) for text in texts], "--timeout=200"), len(texts)
+        )
 
     def test_the_index_of_wrappers_and_builtins_is_whole(self):
         def read(name):
             return (ROOT / "stdlib/shell" / name).read_text()
 
         def index(name):
-            return re.search(name + r' =\s+"(.*?)"', read("walk.lua"), re.S)[1].replace("\\z", "").split()
+            return (
+                re.search(name + r' =\s+"(.*?)"', read("walk.lua"), re.S)[1]
+                .replace("\\z", "")
+                .split()
+            )
 
-        table = re.sub(r"\{[^{}]*\}", "X", read("wrappers.lua").split("M.programs = {")[1].split("\n}")[0])
+        table = re.sub(
+            r"\{[^{}]*\}", "X", read("wrappers.lua").split("M.programs = {")[1].split("\n}")[0]
+        )
         self.assertCountEqual(index("WRAPPERS"), re.findall(r'([\w:-]+)(?:"\])? = ', table))
         source = read("builtins.lua")
-        builtins = re.findall(r'function BUILTINS\.(\w+)|BUILTINS\["(.)"\]|^  (\w+) = \{', source, re.M)
+        builtins = re.findall(
+            r'function BUILTINS\.(\w+)|BUILTINS\["(.)"\]|^  (\w+) = \{', source, re.M
+        )
         aliases = re.findall(r"\w+", re.search(r"ipairs\(\{(.*?)\}\)", source)[1])
         self.assertCountEqual(index("BUILTINS"), ["".join(groups) for groups in builtins] + aliases)

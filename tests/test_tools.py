@@ -13,7 +13,16 @@ class Try(Case):
     def test_it_shows_the_verdict_and_where_it_came_from(self):
         self.write("p.lua", "rewrite_input({command = 'pnpm i'})\nprint('hi')\nask('Sure?')")
         shown = self.tool("try", "p.lua", "--bash", "sudo npm i \x1b[2J").stdout
-        for text in ["npm i '\\x1b[2J'", "verdict   ask", "Sure?", "p.lua:3", "- sudo npm i", "+ pnpm i", "printed   hi\n", " ms"]:
+        for text in [
+            "npm i '\\x1b[2J'",
+            "verdict   ask",
+            "Sure?",
+            "p.lua:3",
+            "- sudo npm i",
+            "+ pnpm i",
+            "printed   hi\n",
+            " ms",
+        ]:
             self.assertIn(text, shown)
         self.assertNotIn("\x1b", shown)
 
@@ -27,7 +36,10 @@ class Try(Case):
             (["--event", "Stop"], "none"),
             (["--event", saved], "none"),
         ]:
-            self.assertEqual(json.loads(self.tool("try", "protect-files", "--json", *flags).stdout)["verdict"], wanted)
+            self.assertEqual(
+                json.loads(self.tool("try", "protect-files", "--json", *flags).stdout)["verdict"],
+                wanted,
+            )
         self.assertEqual(self.tool("try", "-e", "error()", "--event=Stop").status, 1)
 
     def test_colour_only_on_a_terminal(self):
@@ -39,26 +51,45 @@ class Try(Case):
 class Test(Case):
     def test_a_failure_shows_expected_actual_and_line(self):
         self.write("p.lua", "error('broken')")
-        self.write("p_test.lua", "local t = require('testing')\nt.case('one', function()\nt.denies(t.hook('p.lua')(t.bash('ls')))\nend)\nt.case('two', print)")
+        self.write(
+            "p_test.lua",
+            "local t = require('testing')\nt.case('one', function()\nt.denies(t.hook('p.lua')(t.bash('ls')))\nend)\nt.case('two', print)",
+        )
         done = self.tool("test")
         self.assertEqual(done.status, 1)
-        self.assertRegex(done.stdout, r"p_test.lua:3: ls\n  expected: deny\n  actual:   a failure: .*broken.*\n1 passed, 1 failed\n$")
-        self.assertRegex(self.tool("test", "--tap").stdout, r"(?s)^TAP version 13\nnot ok 1 - p_test.lua: one\n#.*\nok 2 - .*\n1\.\.2\n")
+        self.assertRegex(
+            done.stdout,
+            r"p_test.lua:3: ls\n  expected: deny\n  actual:   a failure: .*broken.*\n1 passed, 1 failed\n$",
+        )
+        self.assertRegex(
+            self.tool("test", "--tap").stdout,
+            r"(?s)^TAP version 13\nnot ok 1 - p_test.lua: one\n#.*\nok 2 - .*\n1\.\.2\n",
+        )
 
     def test_no_test_is_an_error_and_a_loop_fails_alone(self):
         self.assertEqual(self.tool("test").status, 2)
-        self.write("a_test.lua", "require('testing').case('loops', function() while true do end end)")
+        self.write(
+            "a_test.lua", "require('testing').case('loops', function() while true do end end)"
+        )
         self.write("b_test.lua", "")
         self.write("c_test.lua", "require('testing').case('fine', print)")
-        self.assertRegex(self.tool("test", "--timeout=0.5").stdout, r"(?s)loops.*timed out.*no case.*1 passed, 2 failed")
+        self.assertRegex(
+            self.tool("test", "--timeout=0.5").stdout,
+            r"(?s)loops.*timed out.*no case.*1 passed, 2 failed",
+        )
 
     def test_the_world_is_fake_and_state_is_isolated(self):
-        self.write("p.lua", """
+        self.write(
+            "p.lua",
+            """
             local fs = require("fs")
             local n = require("state").session.update("n", function(n) return (n or 0) + 1 end)
             assert(fs.append("log", fs.read("in") .. require("proc").run({"touch", "x"}).stdout .. os.time()))
-            add_context(n .. table.concat(fs.list("."), " "))""")
-        self.write("p_test.lua", """
+            add_context(n .. table.concat(fs.list("."), " "))""",
+        )
+        self.write(
+            "p_test.lua",
+            """
             local t = require("testing")
             local hook = t.hook("--allow-write=.", "--allow-run=touch", "p.lua")
             local world = { files = { ["in"] = "a", ["p_test.lua"] = false }, programs = { touch = { stdout = "b" } }, time = 7 }
@@ -66,9 +97,13 @@ class Test(Case):
               t.equal(hook(t.bash("ls"), world).files, { log = "ab7" })
               t.equal(hook(t.bash("ls"), world).context, "2in log p.lua")
               t.fails(hook(t.bash("ls"), { files = world.files }), "no fake for the program touch")
-            end) end""")
+            end) end""",
+        )
         self.assertEqual(self.tool("test").stdout, "2 passed, 0 failed\n")
-        self.assertCountEqual([path.name for path in self.scratch.rglob("*") if path.is_file()], ["p.lua", "p_test.lua"])
+        self.assertCountEqual(
+            [path.name for path in self.scratch.rglob("*") if path.is_file()],
+            ["p.lua", "p_test.lua"],
+        )
 
 
 class Check(Case):
@@ -83,29 +118,55 @@ class Check(Case):
 
 class Shared(Case):
     def test_mistakes_get_a_suggestion(self):
-        for line, text in {"docter": "doctor", "try --bsh x": "--bash", "init notfy": "notify", "try -e 1 --event Stp": "Stop"}.items():
+        for line, text in {
+            "docter": "doctor",
+            "try --bsh x": "--bash",
+            "init notfy": "notify",
+            "try -e 1 --event Stp": "Stop",
+        }.items():
             done = self.tool(*line.split())
             self.assertEqual((done.status, done.stdout), (2, ""))
             self.assertIn(f"did you mean {text}?", done.stderr)
 
     def test_the_manual_and_the_completions_have_every_flag(self):
-        texts = [(ROOT / "docs" / name).read_text().replace("\\-", "-") for name in ["luahook.1", "completions/luahook.bash", "completions/_luahook"]]
+        texts = [
+            (ROOT / "docs" / name).read_text().replace("\\-", "-")
+            for name in ["luahook.1", "completions/luahook.bash", "completions/_luahook"]
+        ]
         for command in [[], *zip(COMMANDS)]:
             for word in [*command, *re.findall(r"--[a-z-]+", self.tool(*command, "--help").stdout)]:
                 for text in texts:
                     self.assertIn(word, text)
-        self.assertEqual(self.tool("--warnings", "-l", ROOT / "docs/luahook.1", program="man").stderr, "")
+        self.assertEqual(
+            self.tool("--warnings", "-l", ROOT / "docs/luahook.1", program="man").stderr, ""
+        )
         subprocess.run(["zsh", "-n", ROOT / "docs/completions/_luahook"], check=True)
-        script = '. "$0"; COMP_WORDS=(luahook try --ba); COMP_CWORD=2; _luahook; echo "${COMPREPLY[@]}"'
-        self.assertEqual(self.tool("-c", script, ROOT / "docs/completions/luahook.bash", program="bash").stdout, "--bash\n")
+        script = (
+            '. "$0"; COMP_WORDS=(luahook try --ba); COMP_CWORD=2; _luahook; echo "${COMPREPLY[@]}"'
+        )
+        self.assertEqual(
+            self.tool("-c", script, ROOT / "docs/completions/luahook.bash", program="bash").stdout,
+            "--bash\n",
+        )
 
     def test_install_and_uninstall(self):
         def make(*arguments):
-            return self.tool("-s", "-o", BUILD / "luahook", f"BUILD={BUILD}", *arguments, program="make", cwd=ROOT)
+            return self.tool(
+                "-s",
+                "-o",
+                BUILD / "luahook",
+                f"BUILD={BUILD}",
+                *arguments,
+                program="make",
+                cwd=ROOT,
+            )
 
         places = [f"DESTDIR={self.project}", "PREFIX=/opt/x"]
         self.assertEqual(make("install", *places).status, 0)
-        self.assertRegex(self.tool("--version", program=self.project / "opt/x/bin/luahook").stdout, r"^luahook \d")
+        self.assertRegex(
+            self.tool("--version", program=self.project / "opt/x/bin/luahook").stdout,
+            r"^luahook \d",
+        )
         make("uninstall", *places)
         self.assertEqual([path for path in self.project.rglob("*") if path.is_file()], [])
         self.assertIn("install lua-cjson-dev", make("libraries", "CJSON_LIBS=").stderr)

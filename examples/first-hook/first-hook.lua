@@ -1,3 +1,5 @@
 on("PreToolUse", "WebFetch", function()
-  if not event.tool_input.url:find("^https://") then deny("Only https:// pages are fetched here.") end
+  if not event.tool_input.url:find("^https://") then
+    deny("Only https:// pages are fetched here.")
+  end
 end)

@@ -7,7 +7,9 @@ on("UserPromptSubmit", function()
   for _, name in ipairs(fs.list("docs") or {}) do
     local topic = name:match("^(.+)%.md$")
     if topic and prompt:find(topic:lower(), 1, true) then
-      add_context(("The project's docs/%s says:\n%s"):format(name, assert(fs.read("docs/" .. name))))
+      add_context(
+        ("The project's docs/%s says:\n%s"):format(name, assert(fs.read("docs/" .. name)))
+      )
     end
   end
 end)

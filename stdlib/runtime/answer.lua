@@ -119,8 +119,6 @@ function M.prepare(cause)
 end
 
 ---Never returns.
-function M.send()
-  host.send(M.render(run.verdict))
-end
+function M.send() host.send(M.render(run.verdict)) end
 
 return M

@@ -24,7 +24,9 @@ end
 ---@return string?
 function M.which(name)
   for folder in (os.getenv("PATH") or "/usr/local/bin:/usr/bin:/bin"):gmatch("[^:]+") do
-    if folder:sub(1, 1) == "/" and M.is_program(folder .. "/" .. name) then return folder .. "/" .. name end
+    if folder:sub(1, 1) == "/" and M.is_program(folder .. "/" .. name) then
+      return folder .. "/" .. name
+    end
   end
 end
 
@@ -77,7 +79,8 @@ local function start(launch)
     ours[i], theirs[i] = i == 1 and writing or reading, i == 1 and reading or writing
   end
   if not problem then
-    pid, problem = process.spawn(launch.path, launch.argv, launch.environment, launch.cwd, table.unpack(theirs))
+    pid, problem =
+      process.spawn(launch.path, launch.argv, launch.environment, launch.cwd, table.unpack(theirs))
   end
   for i, fd in ipairs(theirs) do
     file.close(fd)
@@ -91,10 +94,13 @@ end
 ---@return string? problem
 function M.run(launch)
   local pid, ours = start(launch)
-  if not pid then return nil, ours --[[@as string]] end
+  if not pid then
+    return nil, ours --[[@as string]]
+  end
   local stdin, stdout, stderr = table.unpack(ours --[[@as integer[] ]])
   local open = { [stdin] = "write", [stdout] = "read", [stderr] = "read" }
-  local streams = { [stdout] = { head = {}, tail = {}, size = 0 }, [stderr] = { head = {}, tail = {}, size = 0 } }
+  local streams =
+    { [stdout] = { head = {}, tail = {}, size = 0 }, [stderr] = { head = {}, tail = {}, size = 0 } }
   local fed, due, timed_out, pause = 0, host.elapsed() + launch.seconds, false, 0.001
 
   -- A daemon may keep the pipes open, so the end is the child's exit, not theirs.
@@ -134,7 +140,12 @@ function M.run(launch)
     end
     file.close(fd)
   end
-  return { code = code, stdout = text_of(streams[stdout]), stderr = text_of(streams[stderr]), timed_out = timed_out }
+  return {
+    code = code,
+    stdout = text_of(streams[stdout]),
+    stderr = text_of(streams[stderr]),
+    timed_out = timed_out,
+  }
 end
 
 return M

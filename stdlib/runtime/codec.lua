@@ -20,16 +20,12 @@ M.null = cjson.null
 ---@generic T: table
 ---@param list T
 ---@return T
-function M.array(list)
-  return getmetatable(list) == "array" and list or setmetatable(list, ARRAY)
-end
+function M.array(list) return getmetatable(list) == "array" and list or setmetatable(list, ARRAY) end
 
 ---Text that is JSON already, for encode() to pass on as it is.
 ---@param text string
 ---@return table
-function M.raw(text)
-  return setmetatable({ text }, RAW)
-end
+function M.raw(text) return setmetatable({ text }, RAW) end
 
 ---@param value any
 ---@return string # null, array, object, or Lua's name for any other type
@@ -101,7 +97,8 @@ end
 ---@param text string
 ---@return string
 local function quote(text)
-  return text:find('^[_-~ !#-[^%]]*$') and '"' .. text .. '"' or require("runtime.scalar").quote(text)
+  return text:find("^[_-~ !#-[^%]]*$") and '"' .. text .. '"'
+    or require("runtime.scalar").quote(text)
 end
 
 ---@param value any
@@ -140,8 +137,6 @@ end
 ---One line of valid UTF-8, with sorted keys. Raises on what JSON cannot hold.
 ---@param value any
 ---@return string
-function M.encode(value)
-  return encode(value, 1)
-end
+function M.encode(value) return encode(value, 1) end
 
 return M

@@ -9,6 +9,7 @@ local URL64 = "[A-Za-z0-9_-]"
 local ALNUM = "[A-Za-z0-9]"
 local STOP = "(?![A-Za-z0-9])"
 
+-- stylua: ignore
 return {
   {
     "private key",

@@ -53,13 +53,18 @@ end
 ---@param problem string from load()
 ---@return string
 function M.syntax(name, text, problem)
-  if text:sub(1, 1) == "\27" then return name .. ": this is bytecode; a script must be Lua source" end
+  if text:sub(1, 1) == "\27" then
+    return name .. ": this is bytecode; a script must be Lua source"
+  end
   if text:find("^\xFF\xFE") or text:find("^\xFE\xFF") or text:sub(1, 2):find("\0", 1, true) then
     return name .. ":1: the file is UTF-16; save it as UTF-8"
   end
   local before = ("\n" .. text):match("^(.-\n)<<<<<<<")
   if before then
-    return ("%s:%d: unresolved merge conflict markers"):format(name, select(2, before:gsub("\n", "")))
+    return ("%s:%d: unresolved merge conflict markers"):format(
+      name,
+      select(2, before:gsub("\n", ""))
+    )
   end
   local line, rest = problem:match(":(%d+): (.*)$")
   if not line then return name .. ": " .. problem end

@@ -95,7 +95,11 @@ local function read_row(events, name)
   local _, at = TABLE:find("\n" .. tostring(name) .. " ", 1, true)
   if not at or not name:find("^%a+$") then return nil end
   local refusal, match, verbs, stop = TABLE:match("^ *(%S+) +(%S+) +([^\n]*)()", at)
-  local kind = { refusal = refusal ~= "-" and refusal or nil, match = match ~= "-" and match or nil, verbs = verbs }
+  local kind = {
+    refusal = refusal ~= "-" and refusal or nil,
+    match = match ~= "-" and match or nil,
+    verbs = verbs,
+  }
   for mark in (verbs:find("+", 1, true) and verbs or ""):gmatch("%+(%l+)") do
     kind[mark] = true
   end

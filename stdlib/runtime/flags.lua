@@ -9,9 +9,7 @@ local M = {}
 
 ---@param flag string
 ---@return string
-local function field(flag)
-  return (flag:sub(3):gsub("-", "_"))
-end
+local function field(flag) return (flag:sub(3):gsub("-", "_")) end
 
 ---@type runtime.Flag
 M.SWITCH = {
@@ -81,7 +79,9 @@ function M.read(options, argv, i, flags)
   flags = flags or M.HOOK
   local name, equals, value = argv[i]:match("^([^=]*)(=?)(.*)$")
   local flag = flags[name]
-  if not flag then return i, ("unknown option %s%s"):format(name, require("runtime.suggest").hint(name, flags)) end
+  if not flag then
+    return i, ("unknown option %s%s"):format(name, require("runtime.suggest").hint(name, flags))
+  end
   if equals == "" and flag.value ~= true then return i, flag.read(options, true, name) end
   if not flag.value then return i, name .. " takes no value" end
   if equals == "" then

@@ -20,7 +20,10 @@ local function misspelt(path, name)
   if not status or status.type ~= "directory" then return nil end
   local nearest, edits = require("runtime.suggest").nearest(name, events)
   if nearest and edits <= (#nearest < 8 and 1 or 2) then
-    return ("the folder %s is named nearly like the event %s, so it would never run"):format(path, nearest)
+    return ("the folder %s is named nearly like the event %s, so it would never run"):format(
+      path,
+      nearest
+    )
   end
 end
 
@@ -41,7 +44,9 @@ function M.scripts(folder, event)
       if not inner then return nil, "cannot read " .. unreadable end
       for _, script in ipairs(inner) do
         any = any or is_script(script)
-        if is_script(script) and name == (event or name) then later[#later + 1] = path .. "/" .. script end
+        if is_script(script) and name == (event or name) then
+          later[#later + 1] = path .. "/" .. script
+        end
       end
     elseif not name:find("^%.") then
       problem = problem or misspelt(path, name)

@@ -31,7 +31,8 @@ local function wildcard(pattern, items, star, fits)
 end
 
 local CHARACTER = ".[\x80-\xBF]*"
-local CLASSES = { alnum = "%w", alpha = "%a", digit = "%d", lower = "%l", upper = "%u", space = "%s" }
+local CLASSES =
+  { alnum = "%w", alpha = "%a", digit = "%d", lower = "%l", upper = "%u", space = "%s" }
 
 ---@param text string
 ---@param pattern string
@@ -78,7 +79,9 @@ end
 function M.name_fits(glob, name)
   local head, tail = glob:match("^([^*?[\\]*)%*([^*?[\\]*)$")
   if head then
-    return #name >= #head + #tail and name:sub(1, #head) == head and name:sub(#name - #tail + 1) == tail
+    return #name >= #head + #tail
+      and name:sub(1, #head) == head
+      and name:sub(#name - #tail + 1) == tail
   end
   if not glob:find("[*?[\\]") then return glob == name end
   local tokens, at = {}, 1
@@ -107,7 +110,9 @@ function M.expand(glob)
       if entries > MAX_ENTRIES then return {}, false end
       for _, name in ipairs(names or { part }) do
         local hidden = name:sub(1, 1) == "." and part:sub(1, 1) ~= "."
-        if not names or not hidden and M.name_fits(part, name) then deeper[#deeper + 1] = folder .. "/" .. name end
+        if not names or not hidden and M.name_fits(part, name) then
+          deeper[#deeper + 1] = folder .. "/" .. name
+        end
       end
     end
     paths = deeper

@@ -14,7 +14,9 @@ return function(names, matcher, handler)
   end
   expect(handler, "function", "on: the last argument")
   expect(matcher, "string?", "on: the matcher")
-  if type(names) ~= "table" or names[1] == nil then names = { expect(names, "string", "on: the event") } end
+  if type(names) ~= "table" or names[1] == nil then
+    names = { expect(names --[[@as string]], "string", "on: the event") }
+  end
   local wanted = false
   for _, name in ipairs(names) do
     if not events[name] then
@@ -25,7 +27,11 @@ return function(names, matcher, handler)
     run.note("handled", name)
     wanted = wanted or name == run.event.hook_event_name
   end
-  if wanted and (not matcher or require("runtime.matcher").fits(matcher --[[@as string]])) then
+  if
+    wanted and (
+      not matcher or require("runtime.matcher").fits(matcher --[[@as string]])
+    )
+  then
     handler(run.script.env.event)
   end
 end

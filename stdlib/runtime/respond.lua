@@ -18,9 +18,7 @@ end
 
 ---@param value any
 ---@return boolean
-local function is_path(value)
-  return type(value) == "string" and value:find("^/[^\0\r\n]*$") ~= nil
-end
+local function is_path(value) return type(value) == "string" and value:find("^/[^\0\r\n]*$") ~= nil end
 
 ---@param value any
 ---@param wanted string
@@ -32,7 +30,12 @@ local function misfit(value, wanted)
     if type(value) == "table" and next(value) == nil then codec.array(value) end
     if codec.type(value) ~= "array" then return needed end
     for _, item in ipairs(value) do
-      if not (wanted == "paths" and is_path(item) or wanted == "array" and codec.type(item) == "object") then
+      if
+        not (
+          wanted == "paths" and is_path(item)
+          or wanted == "array" and codec.type(item) == "object"
+        )
+      then
         return needed
       end
     end

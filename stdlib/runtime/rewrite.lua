@@ -98,7 +98,9 @@ function M.output(verdict, changes)
   if old == nil then run.misuse("rewrite_output: the event has no tool_response") end
   if changes == nil then run.misuse("rewrite_output needs the changes") end
   local new = changed(old, changes)
-  if not tostring(run.event.tool_name):find("^mcp__") then check_shape(new, old, "tool_response") end
+  if not tostring(run.event.tool_name):find("^mcp__") then
+    check_shape(new, old, "tool_response")
+  end
   verdict.output = publish("tool_response", new)
 end
 
@@ -108,9 +110,14 @@ function M.close(verdict)
   local decision = verdicts.decision(verdict)
   if decision == "deny" then return end
   local condition = decision == "defer" and "with defer"
-    or run.kind.refusal == "request" and decision ~= "allow" and "on PermissionRequest without allow"
+    or run.kind.refusal == "request"
+      and decision ~= "allow"
+      and "on PermissionRequest without allow"
   if not condition then return end
-  local cause = ("%s: the client discards rewrite_input %s"):format(verdict.rewriter.name, condition)
+  local cause = ("%s: the client discards rewrite_input %s"):format(
+    verdict.rewriter.name,
+    condition
+  )
   verdicts.fail(verdict, verdict.rewriter.mode, cause)
 end
 

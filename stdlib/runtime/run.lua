@@ -45,9 +45,7 @@ end
 ---Raises an error that the failure message will place in the calling script.
 ---@param format string
 ---@param ... any
-function run.misuse(format, ...)
-  error(format:format(...), 0)
-end
+function run.misuse(format, ...) error(format:format(...), 0) end
 
 ---Returns `value`, or raises unless it has the type. "string?" lets nil pass.
 ---@generic T

@@ -6,7 +6,7 @@ local run = require("runtime.run")
 local M = {}
 
 -- Every string leads to the real string table, so mend that one and hide the way.
-string.dump = nil ---@diagnostic disable-line: duplicate-set-field
+rawset(string, "dump", nil)
 getmetatable("").__metatable = "string"
 
 ---@param _ table
@@ -27,7 +27,8 @@ function M.read_only(library)
   })
 end
 
-local SAFE = " _VERSION assert error getmetatable ipairs next pairs rawequal rawget rawlen select tonumber tostring type "
+local SAFE =
+  " _VERSION assert error getmetatable ipairs next pairs rawequal rawget rawlen select tonumber tostring type "
 local LIBRARIES = " math string table utf8 "
 local GUARDED = " collectgarbage os pcall print rawset setmetatable xpcall "
 

@@ -5,11 +5,13 @@ local FORMATS = require("runtime.credentials")
 local LARGE = 64 * 1024 -- bytes from which PCRE2's vector search beats string.find
 
 ---Values from manuals and templates.
+-- stylua: ignore
 local PLACEHOLDERS = {
   "example", "xxxxxx", "placeholder", "redacted", "changeme", "dummy", "000000000000",
   "your[-_]", "[-_]here$", "^%[masked",
 }
-local STOCK_PASSWORDS = " pass passwd password pwd pw secret token test user username admin root guest postgres \z
+local STOCK_PASSWORDS =
+  " pass passwd password pwd pw secret token test user username admin root guest postgres \z
   mysql redis mypassword mysecret mysecretpassword yourpassword my_password api_key apikey access_token x-oauth-basic "
 
 ---@param kind string
@@ -23,7 +25,8 @@ local function is_placeholder(kind, text)
   end
   if kind ~= "password in a URL" then return false end
   local template = text:find("^[$%%{[(#]") and not text:find("^%%%x%x") or text:find("^[*x.]+$")
-  return (template or text:find("^[%u_]+$") or STOCK_PASSWORDS:find(" " .. lower .. " ", 1, true)) ~= nil
+  return (template or text:find("^[%u_]+$") or STOCK_PASSWORDS:find(" " .. lower .. " ", 1, true))
+    ~= nil
 end
 
 ---Whether any of a format's literal texts is present. Compiling its pattern costs far more.
@@ -33,7 +36,9 @@ end
 local function may_hold(text, literals)
   local re = #text >= LARGE and require("re")
   for literal in literals:gmatch("[^|]+") do
-    if re and re.test(text, re.escape(literal)) or not re and text:find(literal, 1, true) then return true end
+    if re and re.test(text, re.escape(literal)) or not re and text:find(literal, 1, true) then
+      return true
+    end
   end
   return false
 end
@@ -46,19 +51,26 @@ return function(text)
     local kind = format[1]
     if may_hold(text, format[2]) then
       for match, from, to in require("re").gmatch(text, format[3]) do
-        if not is_placeholder(kind, match[0]) then found[#found + 1] = { kind = kind, from = from, to = to, rank = rank } end
+        if not is_placeholder(kind, match[0]) then
+          found[#found + 1] = { kind = kind, from = from, to = to, rank = rank }
+        end
       end
     end
   end
-  table.sort(found, function(a, b) return a.from < b.from or a.from == b.from and a.rank < b.rank end)
+  table.sort(
+    found,
+    function(a, b) return a.from < b.from or a.from == b.from and a.rank < b.rank end
+  )
   local findings, line, counted = {}, 1, 0
   for _, finding in ipairs(found) do
     local last = findings[#findings]
     if last and finding.from <= last.to then
       last.to = math.max(last.to, finding.to)
     else
-      line, counted = line + select(2, text:sub(counted + 1, finding.from - 1):gsub("\n", "")), finding.from - 1
-      findings[#findings + 1] = { kind = finding.kind, from = finding.from, to = finding.to, line = line }
+      line, counted =
+        line + select(2, text:sub(counted + 1, finding.from - 1):gsub("\n", "")), finding.from - 1
+      findings[#findings + 1] =
+        { kind = finding.kind, from = finding.from, to = finding.to, line = line }
     end
   end
   return findings

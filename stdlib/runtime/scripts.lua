@@ -9,7 +9,8 @@ local verdicts = require("runtime.verdict")
 
 local M = {}
 
-local GLOBALS = " event on use require deny ask allow defer halt rewrite_input rewrite_output add_context \z
+local GLOBALS =
+  " event on use require deny ask allow defer halt rewrite_input rewrite_output add_context \z
   tell_user terminal_notify respond export_env on_failure "
 local MAX_DEPTH = 32 -- of use() within use()
 
@@ -93,12 +94,15 @@ local function execute(script, text, ...)
     if name == "require" then
       return function(module) return M.require(script, module) end
     end
-    return name == "use" and use or name == "on" and require("runtime.on") or require("runtime.verbs")[name]
+    return name == "use" and use
+      or name == "on" and require("runtime.on")
+      or require("runtime.verbs")[name]
   end)
 
-  local ok, problem = M.compile_for(script, script.name, text)
-  if ok then
-    ok, problem = xpcall(ok, locate, ...)
+  local chunk, problem = M.compile_for(script, script.name, text)
+  local ok = false
+  if chunk then
+    ok, problem = xpcall(chunk, locate, ...)
   end
   if not ok and problem ~= run.END then fail(script.mode, tostring(problem)) end
   run.script = script.caller
@@ -106,19 +110,20 @@ end
 
 ---@param path string absolute
 ---@return table
-local function file_script(path)
-  return { name = path, folder = path:match("^(.*)/") }
-end
+local function file_script(path) return { name = path, folder = path:match("^(.*)/") } end
 
 ---@param name any
 ---@param options any
 function use(name, options)
   run.expect(name, "string", "use: the name")
   run.expect(options, "table?", "use: the options")
-  local caller, script = run.script --[[@as runtime.Script]], nil
+  local caller = run.script --[[@as runtime.Script]]
+  local script
   if require("runtime.options").is_word(name) then
     script = { name = "scripts/" .. name .. ".lua", folder = "scripts", builtin = name }
-    if not embedded(script.name, true) then run.misuse("use: %s", require("tools.catalog").unknown(name)) end
+    if not embedded(script.name, true) then
+      run.misuse("use: %s", require("tools.catalog").unknown(name))
+    end
     run.note("used", name)
   else
     script = file_script(disk.absolute(name, caller.folder))

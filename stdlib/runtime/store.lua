@@ -92,9 +92,7 @@ end
 ---@param line string
 ---@return true? ok
 ---@return string? problem
-function M.append_line(path, line)
-  return M.append(path, M.missing_newline(path) .. line)
-end
+function M.append_line(path, line) return M.append(path, M.missing_newline(path) .. line) end
 
 ---Makes a folder and any that are missing above it.
 ---@param path string absolute

@@ -9,7 +9,8 @@ local M = {}
 local MAX_BYTES = 4096
 local MAX_TITLE = 256
 local BELL = "\a"
-local ALLOWED = { ["0"] = true, ["1"] = true, ["2"] = true, ["9"] = true, ["99"] = true, ["777"] = true }
+local ALLOWED =
+  { ["0"] = true, ["1"] = true, ["2"] = true, ["9"] = true, ["99"] = true, ["777"] = true }
 local NAME = "Claude Code"
 
 ---Which protocol a terminal speaks, by a part of its $TERM_PROGRAM or $TERM.
@@ -109,7 +110,10 @@ function M.accepts(sequence)
     local code, payload, stop = sequence:match("^\27%](%d+);([^\a\27]*)()", at)
     if code then
       payload = harmless(payload, MAX_BYTES)
-      if not ALLOWED[code] or code == "9" and not is_progress(payload) and starts_with_digit(payload) then
+      if
+        not ALLOWED[code]
+        or code == "9" and not is_progress(payload) and starts_with_digit(payload)
+      then
         return false
       end
       at = sequence:match("^\27\\()", stop) or sequence:match("^\a()", stop)
@@ -137,7 +141,9 @@ local OPTIONS = {
 ---@param limit integer? bytes
 ---@return string?
 function M.append(so_far, what, limit)
-  if type(what) ~= "table" then what = { body = run.expect(what, "string", "terminal_notify: the text") } end
+  if type(what) ~= "table" then
+    what = { body = run.expect(what, "string", "terminal_notify: the text") }
+  end
   run.expect_options(what, OPTIONS, "terminal_notify")
   local sequence = so_far or ""
   limit = limit or MAX_BYTES

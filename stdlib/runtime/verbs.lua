@@ -63,7 +63,13 @@ local function cannot_carry(verb)
   table.sort(able)
   local loops = verb == "add_context" and run.kind.refusal == "resume"
   local advice = loops and ", where it would loop (deny keeps the agent working)" or ""
-  run.misuse("%s cannot be used on %s%s. It works on %s", verb, name, advice, table.concat(able, ", "))
+  run.misuse(
+    "%s cannot be used on %s%s. It works on %s",
+    verb,
+    name,
+    advice,
+    table.concat(able, ", ")
+  )
 end
 
 local M = {}

@@ -101,9 +101,7 @@ end
 
 ---The mode that holds where none was chosen.
 ---@return runtime.Mode
-function M.default_mode()
-  return run.options.on_failure or run.kind.lenient and "warn" or "deny"
-end
+function M.default_mode() return run.options.on_failure or run.kind.lenient and "warn" or "deny" end
 
 ---Tells the user, by whatever means the event has.
 ---@param verdict runtime.Verdict

@@ -28,14 +28,19 @@ local function sequence(w, token)
   if type(token) ~= "table" or token.kind ~= "text" or token.quoted then return nil end
   local first, last, step = token.text:match("^([-+]?%w+)%.%.([-+]?%w+)(.*)$")
   local letters = first and (first .. " " .. last):find("^%a %a$")
-  local function number(text) return text and text:find("^[-+]?%d+$") and math.tointeger(tonumber(text)) end
-  local from, to = letters and first:byte() or number(first), letters and last:byte() or number(last)
+  local function number(text)
+    return text and text:find("^[-+]?%d+$") and math.tointeger(tonumber(text))
+  end
+  local from, to =
+    letters and first:byte() or number(first), letters and last:byte() or number(last)
   step = step == "" and 1 or step and number(step:match("^%.%.(.*)"))
   if not (from and to and step) then return nil end
   step = math.max(math.abs(step), 1)
   walk.spend(w, math.abs(to + 0.0 - from) / step)
   local padded = not letters and (first:find("^%-?0%d") or last:find("^%-?0%d"))
-  local format = letters and "%c" or padded and "%0" .. math.min(math.max(#first, #last), 99) .. "d" or "%d"
+  local format = letters and "%c"
+    or padded and "%0" .. math.min(math.max(#first, #last), 99) .. "d"
+    or "%d"
   local choices = {}
   for value = from, to, from <= to and step or -step do
     choices[#choices + 1] = { { kind = "text", text = format:format(value), quoted = true } }
@@ -113,8 +118,14 @@ return function(w, parts)
 
   local choices = expand(1, #tokens)
   for _, choice in ipairs(choices) do -- ~{,/x}: a tilde looks at the text after it
-    if choice[2] and choice[1].text == "~" and not choice[1].quoted and choice[2].text:find("^/") then
-      choice[1] = { kind = "parameter", name = "HOME", operator = "", inner = {}, text = "~", quoted = true }
+    if
+      choice[2]
+      and choice[1].text == "~"
+      and not choice[1].quoted
+      and choice[2].text:find("^/")
+    then
+      choice[1] =
+        { kind = "parameter", name = "HOME", operator = "", inner = {}, text = "~", quoted = true }
     end
   end
   return choices

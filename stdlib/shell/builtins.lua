@@ -8,9 +8,7 @@ local BUILTINS = {}
 ---@param command shell.Command
 ---@param spec string
 ---@return shell.Options
-local function options_of(command, spec)
-  return require("shell.options")(command.argv, spec, 2, 1)
-end
+local function options_of(command, spec) return require("shell.options")(command.argv, spec, 2, 1) end
 
 ---A builtin has set the variable that this word names, to a value that is not known.
 ---@param w shell.Walk
@@ -25,13 +23,18 @@ end
 function BUILTINS.declare(w, command)
   local options = options_of(command, "")
   local flags = options.flags
-  local transforms = flags["-n"] and command.name ~= "export" or flags["-i"] or flags["-l"] or flags["-u"]
+  local transforms = flags["-n"] and command.name ~= "export"
+    or flags["-i"]
+    or flags["-l"]
+    or flags["-u"]
   for _, at in ipairs(options.at) do
     local word = command.words[at]
     local assigns = word.assigns
     if assigns then
       scope.set(w, assigns.name, not transforms and not flags["-A"] and assigns.value or nil)
-    elseif command.name ~= "export" and command.name ~= "readonly" or not word.text:find("^[%w_]+$") then
+    elseif
+      command.name ~= "export" and command.name ~= "readonly" or not word.text:find("^[%w_]+$")
+    then
       clobber(w, word)
     end
     local name = (command.name == "export" or flags["-x"]) and word.text:match("^[%a_][%w_]*")
@@ -82,7 +85,11 @@ function BUILTINS.set(w, command)
   local options = options_of(command, "-o=")
   if options.at[1] or options.dashes then
     local plain = options.dashes or not options.operands[1]:find("^[-+]")
-    scope.set(w, "@", plain and scope.list(command.words, options.at[1] or #command.words + 1) or nil)
+    scope.set(
+      w,
+      "@",
+      plain and scope.list(command.words, options.at[1] or #command.words + 1) or nil
+    )
   end
 end
 

@@ -56,7 +56,12 @@ function M.source(w, script)
   local stdin = w.stdin
   if script and script.process then
     stdin = require("shell.output").pipe(w, script.commands)
-  elseif script and script.text ~= "-" and script.text ~= "/dev/stdin" and not script.text:find("/fd/0$") then
+  elseif
+    script
+    and script.text ~= "-"
+    and script.text ~= "/dev/stdin"
+    and not script.text:find("/fd/0$")
+  then
     return nil
   end
   if not stdin or stdin.kind == "file" then return nil end
@@ -71,7 +76,8 @@ end
 ---@param command shell.Command
 ---@param code shell.Word
 function M.run(w, command, code)
-  local shape, offset = code.shape or code.text, false
+  local shape = code.shape or code.text
+  local offset = false ---@type integer|false
   if code.known and code.from and code.to - code.from - #shape <= 1 then
     local written = w.job.text:sub(code.from, code.to)
     local start = written == shape and 0 or written:sub(2, -2) == shape and 1

@@ -66,7 +66,9 @@ READ["if"] = function(p)
   return node
 end
 
-READ["while"] = function(p) return { kind = "while", condition = body(p, "do"), body = body(p, "done") } end
+READ["while"] = function(p)
+  return { kind = "while", condition = body(p, "do"), body = body(p, "done") }
+end
 READ["until"] = READ["while"]
 
 READ["for"] = function(p)
@@ -118,7 +120,9 @@ READ["[["] = function(p)
     local operator = joins or not p.text:find("^[<>]%(", p.at) and p.text:match("^[()<>]", p.at)
     local regex = terms == 2 and node[#node].bare == "=~"
     if operator and not regex then
-      if terms == 0 and operator ~= "(" or operator == ")" and open == 0 then syntax.unexpected(p) end
+      if terms == 0 and operator ~= "(" or operator == ")" and open == 0 then
+        syntax.unexpected(p)
+      end
       open = open + (operator == "(" and 1 or operator == ")" and -1 or 0)
       terms = (joins or operator == "(") and 0 or operator == ")" and 3 or terms + 1
       p.at = p.at + #operator
@@ -175,7 +179,11 @@ function M.prefixes(p, pipeline)
       local start = p.at
       p.at = p.text:match("^time[ \t]+%-p%f[%s]()", start) or start + #"time"
       p.at = p.text:match("^[ \t]+%-%-%f[%s]()", p.at) or p.at
-      if not at_compound(p) and not syntax.keyword(p) and not p.text:find("^[%w_]+[ \t]*%(", p.at) then
+      if
+        not at_compound(p)
+        and not syntax.keyword(p)
+        and not p.text:find("^[%w_]+[ \t]*%(", p.at)
+      then
         p.at = start
         return false
       end
@@ -190,7 +198,8 @@ end
 ---@param opener string the reserved word or bracket that comes next
 ---@return shell.Node
 function M.read(p, opener)
-  local inner, node = expansions.arithmetic(p), nil
+  local inner = expansions.arithmetic(p)
+  local node
   if inner then
     node = { kind = "test", { { kind = "arithmetic", text = "", inner = inner } } }
   else

@@ -173,7 +173,9 @@ local function leaves(pipeline)
   local node = #pipeline == 1 and pipeline[1]
   if not node then return false end
   if node.kind == "group" then return leaves(node.body[#node.body][1]) end
-  return node.kind == "simple" and node[1] ~= nil and (node[1].bare == "exit" or node[1].bare == "return")
+  return node.kind == "simple"
+    and node[1] ~= nil
+    and (node[1].bare == "exit" or node[1].bare == "return")
 end
 
 ---Follows a link of a chain that may be reached because an earlier one failed, in which

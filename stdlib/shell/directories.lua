@@ -18,7 +18,9 @@ local function destination(w, command)
   local shape = not word and w.variables.HOME or word and (word.shape or word.text)
   if shape == "-" then shape = w.variables.OLDPWD end
   if type(shape) ~= "string" or word and word.glob then return nil end
-  if (w.variables.CDPATH or command.env.CDPATH ~= nil) and not shape:find("^[/.]") then return nil end
+  if (w.variables.CDPATH or command.env.CDPATH ~= nil) and not shape:find("^[/.]") then
+    return nil
+  end
   if not shape:find("^[/\0]") then shape = command.place .. "/" .. shape end
   if shape:find("\0", 1, true) or i > 2 then return require("shell.place").of(shape, "\0") end
   if not (shape .. "/"):find("/%.*/") then return shape end

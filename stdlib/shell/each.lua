@@ -27,7 +27,9 @@ end
 local function items_of(command, pattern, from_file)
   local stdin, items = not from_file and command.stdin or {}, {}
   local body = stdin.body
-  for item in (body and body.known and not body.text:find("['\"\\]") and body.text or ""):gmatch(pattern) do
+  for item in
+    (body and body.known and not body.text:find("['\"\\]") and body.text or ""):gmatch(pattern)
+  do
     items[#items + 1] = values.word(item)
   end
   return items[1] and #items <= MAX_ITEMS and items or { unknown("\0", stdin.commands) }
@@ -45,7 +47,9 @@ local function fill(w, words, marker, item)
   for i, word in ipairs(words) do
     local shape, count = (word.shape or word.text):gsub(marker, function(found)
       walk.spend(w, 1 + #item.text / 64)
-      return (found == "{}" or not found:find("^{.*}$") or found:find("^{%w+}$")) and (item.shape or item.text) or "\0"
+      return (found == "{}" or not found:find("^{.*}$") or found:find("^{%w+}$"))
+          and (item.shape or item.text)
+        or "\0"
     end)
     filled[i], marked = word, marked or count > 0
     if count > 0 then
@@ -62,7 +66,8 @@ end
 ---@param options shell.Options
 function M.xargs(inside, command, options)
   local flags, first = options.flags, options.at[1]
-  local words = first and table.move(command.words, first, #command.words, 1, {}) or { values.word("echo") }
+  local words = first and table.move(command.words, first, #command.words, 1, {})
+    or { values.word("echo") }
   local marker = flags["-I"] or flags["-J"] or flags["-i"]
   local by_line = marker or flags["-0"] or flags["--null"]
   local items = items_of(command, by_line and "[^\n]+" or "%S+", flags["-a"] or flags["-d"])
@@ -71,7 +76,7 @@ function M.xargs(inside, command, options)
     walk.run(inside, table.move(items, 1, #items, #words + 1, words))
     return
   end
-  marker = (marker == true and "{}" or marker):gsub("%p", "%%%0")
+  marker = (type(marker) == "string" and marker or "{}"):gsub("%p", "%%%0")
   for _, item in ipairs(items) do
     walk.run(inside, (fill(inside, words, marker, item)))
   end
@@ -97,14 +102,16 @@ function M.parallel(inside, command, options)
   if not words[1] and sources == 0 and not command.stdin then return end
   inside.stdin = false
   local custom = options.flags["-I"]
-  local marker = type(custom) == "string" and custom ~= "" and custom:gsub("%p", "%%%0") or "{[%d./#%%]*}"
+  local marker = type(custom) == "string" and custom ~= "" and custom:gsub("%p", "%%%0")
+    or "{[%d./#%%]*}"
   local plain = true
   for _, word in ipairs(words) do
     plain = plain and not word.text:find("[%s;&|<>()$`'\"\\=]")
   end
   for _, item in ipairs(items) do
     local shape = item.shape or item.text
-    local piece = plain and item or values.word(item.known and require("shell.literal").quote(shape) or shape)
+    local piece = plain and item
+      or values.word(item.known and require("shell.literal").quote(shape) or shape)
     local filled, marked = fill(inside, words, marker, piece)
     if not marked then filled[#filled + 1] = piece end
     if plain and words[1] then
@@ -128,7 +135,8 @@ local function action(command, first)
   return table.move(command.words, first, stop - 1, 1, {}), stop
 end
 
-local FIND_ACTIONS = { ["-exec"] = "here", ["-ok"] = "here", ["-execdir"] = "there", ["-okdir"] = "there" }
+local FIND_ACTIONS =
+  { ["-exec"] = "here", ["-ok"] = "here", ["-execdir"] = "there", ["-okdir"] = "there" }
 
 ---@param inside shell.Walk
 ---@param command shell.Command
@@ -138,9 +146,10 @@ function M.find(inside, command)
   while command.argv[i] do
     local where = FIND_ACTIONS[command.argv[i]]
     if where then
-      local words, mark = nil, #inside.trail
-      words, i = action(command, i + 1)
-      local item = unknown(where == "there" and "./\0" or root and root .. "/\0" or "\0", { command })
+      local mark, words, stop = #inside.trail, action(command, i + 1)
+      i = stop
+      local item =
+        unknown(where == "there" and "./\0" or root and root .. "/\0" or "\0", { command })
       if where == "there" then scope.move(inside, nil) end
       if words[1] then walk.run(inside, (fill(inside, words, "{}", item))) end
       scope.undo(inside, mark)

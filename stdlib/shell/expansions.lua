@@ -36,7 +36,7 @@ function M.arithmetic(p)
     p.at = p.at + 1
     words.bracketed(p, parts, "()")
     p.at = p.at + 1
-    return p.text:sub(p.at - 1, p.at - 1) == ")" and parts
+    return p.text:sub(p.at - 1, p.at - 1) == ")" and parts or nil
   end)
 end
 
@@ -64,7 +64,9 @@ local function escaped_up_to(p, closer)
   local plain = "^[^\\" .. closer .. "]*()(.?)"
   while true do
     local stop, c = text:match(plain, at)
-    if not c or c == "" then words.unclosed(closer == "`" and "backquote" or "single quote", start) end
+    if not c or c == "" then
+      words.unclosed(closer == "`" and "backquote" or "single quote", start)
+    end
     if c == closer then
       p.at = stop + 1
       return text:sub(start + 1, stop - 1)
@@ -73,7 +75,8 @@ local function escaped_up_to(p, closer)
   end
 end
 
-local ESCAPES = { a = "\a", b = "\b", e = "\27", E = "\27", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
+local ESCAPES =
+  { a = "\a", b = "\b", e = "\27", E = "\27", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
 local HEX_DIGITS = { x = 2, u = 4, U = 8 }
 
 ---The backslash escapes of $'...', printf and echo -e.
@@ -141,9 +144,11 @@ local function dollar(p, quoted)
   local c = text:sub(at, at)
   if c == "(" then
     local inner = M.arithmetic(p)
-    return inner and { kind = "arithmetic", inner = inner } or { kind = "command", list = enclosed_list(p, ")") }
+    return inner and { kind = "arithmetic", inner = inner }
+      or { kind = "command", list = enclosed_list(p, ")") }
   elseif c == "{" then
-    local list = text:find("^{[ \t\n]", at) and M.attempt(p, function() return enclosed_list(p, "}") end)
+    local list = text:find("^{[ \t\n]", at)
+      and M.attempt(p, function() return enclosed_list(p, "}") end)
     return list and { kind = "command", list = list, shares_shell = true } or parameter(p, quoted)
   elseif c == "[" then
     local part = { kind = "arithmetic", inner = {} }
@@ -177,7 +182,8 @@ function M.read(p, parts, quoted)
     end
     local c = text:sub(p.at, p.at)
     if c == "'" and not quoted then
-      part = { kind = "text", text = M.unescape(escaped_up_to(p, c)):match("^[^\0]*"), quoted = true }
+      part =
+        { kind = "text", text = M.unescape(escaped_up_to(p, c)):match("^[^\0]*"), quoted = true }
     elseif c ~= '"' or quoted then -- $"..." is "..."
       part = dollar(p, quoted) or { kind = "text", text = "$" }
     end

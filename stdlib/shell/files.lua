@@ -34,10 +34,11 @@ function Files:add_command(command)
     end
   end
   if command.name == "" or command.calls_function then return end
-  local role, partial, options, for_subcommand = require("shell.programs")(command.name or "", command.argv[2])
+  local role, partial, options, for_subcommand =
+    require("shell.programs")(command.name or "", command.argv[2])
   if not role or partial then self:doubt() end
   if not role or role == "none" and options == "" then return end
-  require("shell.operands")(self, command, role, options, for_subcommand and 3)
+  require("shell.operands")(self, command, role, options or "", for_subcommand and 3 or nil)
 end
 
 return Files

@@ -4,7 +4,8 @@ local run = require("runtime.run")
 
 local M = {}
 
-local RESERVED = " case coproc do done elif else esac fi for function if in select then time until while "
+local RESERVED =
+  " case coproc do done elif else esac fi for function if in select then time until while "
 
 ---@param value any
 ---@return string
@@ -19,7 +20,9 @@ function M.quote(value)
   if run.expect(value, "string", "shell.quote: the word"):find("\0", 1, true) then
     run.misuse("shell.quote: no shell word can hold a NUL byte")
   end
-  if value:find("^[%w_@%%+:,./-]+$") and not RESERVED:find(" " .. value .. " ", 1, true) then return value end
+  if value:find("^[%w_@%%+:,./-]+$") and not RESERVED:find(" " .. value .. " ", 1, true) then
+    return value
+  end
   return "'" .. value:gsub("'", [['\'']]) .. "'"
 end
 
@@ -42,7 +45,9 @@ function M.argv(text)
   local valid, list = pcall(require("shell.syntax").parse, text, 0)
   if not valid or #list ~= 1 or text:find("\0", 1, true) then return nil end
   local chain, pipeline, node = list[1], list[1][1], list[1][1][1]
-  local alone = #chain == 1 and #pipeline == 1 and not (chain.background or pipeline.negated or pipeline.timed)
+  local alone = #chain == 1
+    and #pipeline == 1
+    and not (chain.background or pipeline.negated or pipeline.timed)
   if not alone or node.kind ~= "simple" or node.assignments or node.redirects then return nil end
   local argv = {}
   for i, token in ipairs(node) do

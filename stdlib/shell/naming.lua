@@ -6,13 +6,19 @@ local run = require("runtime.run")
 
 local M = {}
 
-local NO_FILES = " /dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/zero /dev/random /dev/urandom "
+local NO_FILES =
+  " /dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/zero /dev/random /dev/urandom "
 
 ---@param files shell.Files
 ---@param access string holds "reads", "writes" or both
 ---@param shape string absolute
 local function add(files, access, shape)
-  if shape:find("^/dev/fd/") or shape:find("^/dev/%l+$") and NO_FILES:find(" " .. shape .. " ", 1, true) then return end
+  if
+    shape:find("^/dev/fd/")
+    or shape:find("^/dev/%l+$") and NO_FILES:find(" " .. shape .. " ", 1, true)
+  then
+    return
+  end
   local known = not shape:find("\0", 1, true)
   for _, way in ipairs({ "reads", "writes" }) do
     if access:find(way) and not files.seen[way .. shape] then
@@ -50,7 +56,9 @@ function M.selection(files, folder, globs)
     return (choices:gsub("([^,]+),?", function(choice) return head .. choice .. tail .. " " end))
   end
   for glob in globs:gsub("(%S*){(.-)}(%S*)", spread):gmatch("[^%s,]+") do
-    if not glob:find("^!") then add(files, "reads", folder .. "/\0/" .. glob:match("[^/]*$"):gsub("%*+", "\0")) end
+    if not glob:find("^!") then
+      add(files, "reads", folder .. "/\0/" .. glob:match("[^/]*$"):gsub("%*+", "\0"))
+    end
   end
 end
 

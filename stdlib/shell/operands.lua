@@ -28,7 +28,9 @@ end
 ---@param access string
 ---@param word shell.Word?
 function Use:word(access, word)
-  if word and word.text ~= "-" then require("shell.naming").word(self.files, access, self.command, word) end
+  if word and word.text ~= "-" then
+    require("shell.naming").word(self.files, access, self.command, word)
+  end
 end
 
 ---The end of an argument, as a word of its own.
@@ -37,7 +39,11 @@ end
 ---@return shell.Word
 function Use.tail(word, text)
   if text == word.text then return word end
-  return { text = text, known = word.known, shape = word.shape and word.shape:sub(#word.text - #text + 1) }
+  return {
+    text = text,
+    known = word.known,
+    shape = word.shape and word.shape:sub(#word.text - #text + 1),
+  }
 end
 
 ---The word that an option's last value stands in.
@@ -46,7 +52,9 @@ end
 function Use:value(name)
   local word
   for _, given in ipairs(self.options.given) do
-    if given.name == name and given.value then word = Use.tail(self.command.words[given.at], given.value) end
+    if given.name == name and given.value then
+      word = Use.tail(self.command.words[given.at], given.value)
+    end
   end
   return word
 end
@@ -68,7 +76,8 @@ end
 function ROLES.edit(use) use:operands("reads writes") end
 
 function ROLES.change(use)
-  local dashed = use.command.name == "chmod" and (use.given["-x"] or use.given["-w"] or use.given["-r"])
+  local dashed = use.command.name == "chmod"
+    and (use.given["-x"] or use.given["-w"] or use.given["-r"])
   use:operands("writes", (use.scripted or dashed) and 1 or 2)
 end
 
@@ -90,34 +99,40 @@ function ROLES.search(use)
   local first = use.scripted and 1 or 2
   use:operands(use.given["-i"] and "reads writes" or "reads", first)
   local name = use.command.name
-  local searches_here = not use.words[first] and (use.given["-r"] or use.given["-R"] or name == "rg" and not use.command.stdin)
+  local searches_here = not use.words[first]
+    and (use.given["-r"] or use.given["-R"] or name == "rg" and not use.command.stdin)
   if searches_here then use:word("reads", { text = ".", known = true }) end
 end
 
 ---@param word shell.Word
 ---@return boolean
-local function is_remote(word)
-  return word.text:find("^[^/]+:") ~= nil
-end
+local function is_remote(word) return word.text:find("^[^/]+:") ~= nil end
 
 ---@param use shell.Use
 ---@param sources string how they are accessed
 local function transfer(use, sources)
   local command, words = use.command, use.words
   if use.given["-d"] and command.name == "install" then return use:operands("writes") end
-  local target = use:value("-t") or #words > 1 and table.remove(words) or command.name == "ln" and { text = "." }
+  local target = use:value("-t")
+    or #words > 1 and table.remove(words)
+    or command.name == "ln" and { text = "." }
   if not target then return end
   local networked = command.name == "scp" or command.name == "rsync"
   local place = require("shell.place").of(target.shape or target.text, command.place)
   local status = not place:find("\0", 1, true) and disk.stat(place)
   local into = not use.given["-T"]
-    and (use.given["-t"] or words[2] or target.text:find("/$") or status and status.type == "directory")
+    and (
+      use.given["-t"]
+      or words[2]
+      or target.text:find("/$")
+      or status and status.type == "directory"
+    )
   for _, word in ipairs(words) do
     if not (networked and is_remote(word)) then use:word(sources, word) end
     if into and not (networked and is_remote(target)) then
       local name = require("path").basename(word.shape or word.text):gsub("^[^:]*:", "")
       local contents = command.name == "rsync" and word.text:find("/$")
-      use:word("writes", { text = place, shape = contents and place or place .. "/" .. name })
+      use:word("writes", { text = place, known = false, shape = contents and place or place .. "/" .. name })
     end
   end
   if not into and not (networked and is_remote(target)) then use:word("writes", target) end
@@ -145,10 +160,13 @@ local function apply(files, command, role, spec, first)
     use.words[i] = command.words[at]
   end
   for _, given in ipairs(options.given) do
-    local mark, word = given.mark or "", given.value and Use.tail(command.words[given.at], given.value)
+    local mark, word =
+      given.mark or "", given.value and Use.tail(command.words[given.at], given.value)
     use.given[given.name], use.scripted = true, use.scripted or mark:find("!") ~= nil
     if mark:find("[<>]") then use:word(mark:find("<") and "reads" or "writes", word) end
-    if mark == "*" and word then require("shell.naming").selection(files, command.place, word.text) end
+    if mark == "*" and word then
+      require("shell.naming").selection(files, command.place, word.text)
+    end
   end
   local handle = ROLES[role] or require("shell.particular")[role]
   handle(use, ROLES, apply)

@@ -22,7 +22,12 @@ end
 ---@param text string
 ---@return string
 local function unescape(text)
-  return (text:gsub("[^\0]+", function(run) return (require("shell.expansions").unescape(run):gsub("\0", "\n")) end))
+  return (
+    text:gsub(
+      "[^\0]+",
+      function(run) return (require("shell.expansions").unescape(run):gsub("\0", "\n")) end
+    )
+  )
 end
 
 ---@param command shell.Command
@@ -40,7 +45,9 @@ function PRINTS.cat(command)
   return (command.argv[2] or "-") == "-" and not command.argv[3] and passed_on(command) or "\0"
 end
 
-function PRINTS.yes(command) return (command.argv[2] and table.concat(shapes_from(command, 2), " ") or "y") .. "\n" end
+function PRINTS.yes(command)
+  return (command.argv[2] and table.concat(shapes_from(command, 2), " ") or "y") .. "\n"
+end
 
 function PRINTS.echo(command)
   local first, flags = 2, ""
@@ -84,7 +91,11 @@ function M.pipe(w, commands)
     end
   end
   local shape = table.concat(pieces)
-  return { kind = "pipe", commands = commands, body = shape:find("[^\0\n]") and values.word(shape) or nil }
+  return {
+    kind = "pipe",
+    commands = commands,
+    body = shape:find("[^\0\n]") and values.word(shape) or nil,
+  }
 end
 
 return M

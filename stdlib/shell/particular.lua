@@ -11,7 +11,9 @@ function M.shell(use)
 end
 
 function M.sed(use, roles)
-  if use.given["-i"] and use.words[1] and use.words[1].text == "" then table.remove(use.words, 1) end -- BSD's suffix
+  if use.given["-i"] and use.words[1] and use.words[1].text == "" then
+    table.remove(use.words, 1)
+  end -- BSD's suffix
   local script = use:value("-e") or not use.scripted and use.words[1]
   -- Its commands w, r and e name files and programs of their own.
   local plain = script and script.known and not (script.text .. " "):find("%f[%a][gpI]*[wWrRe]%s")
@@ -49,8 +51,8 @@ function M.tar(use)
   use:word(packs and "writes" or "reads", archive)
   local folder = use:value("-C")
   for _, word in ipairs(packs and use.words or {}) do
-    local relative = folder and not word.text:find("^/")
-    local shape = relative and (folder.shape or folder.text) .. "/" .. (word.shape or word.text)
+    local base = folder and not word.text:find("^/") and (folder.shape or folder.text)
+    local shape = base and base .. "/" .. (word.shape or word.text)
     use:word("reads", shape and { text = shape, shape = shape } or word)
   end
   if use.given["-x"] or old_style:find("x") then use.files:doubt("writes") end
@@ -71,18 +73,27 @@ end
 function M.find(use)
   local command = use.command
   local roots, first = require("shell.place").find_roots(command)
-  local name, acts = "\0", false
+  local name, acts = "\0", nil
   for i = first, #command.argv do
     local argument, value = command.argv[i], command.words[i + 1]
-    if argument:find("^%-i?name$") and value then name = (value.shape or value.text):gsub("%*+", "\0") end
+    if argument:find("^%-i?name$") and value then
+      name = (value.shape or value.text):gsub("%*+", "\0")
+    end
     if argument:find("^%-fprint") or argument == "-fls" then use:word("writes", value) end
-    acts = acts or argument == "-delete" and "writes"
-    if argument:find("^%-exec") and value and (" cat head tail grep less "):find(" " .. value.text .. " ", 1, true) then
+    acts = acts or argument == "-delete" and "writes" or nil
+    if
+      argument:find("^%-exec")
+      and value
+      and (" cat head tail grep less "):find(" " .. value.text .. " ", 1, true)
+    then
       acts = "reads"
     end
   end
   for _, root in ipairs(acts and roots or {}) do
-    use:word(acts --[[@as string]], { text = name, shape = (root.shape or root.text) .. "/\0/" .. name })
+    use:word(
+      acts --[[@as string]],
+      { text = name, known = false, shape = (root.shape or root.text) .. "/\0/" .. name }
+    )
   end
 end
 
@@ -92,7 +103,9 @@ function M.revisions(use)
   for i, word in ipairs(use.words) do
     local inside = word.text:match("^[^:]*:(.+)")
     local place = require("shell.place").of(word.shape or word.text, use.command.place)
-    local is_path = i > (use.options.dashes or i) or not word.known or require("runtime.disk").stat((place:gsub("\0", "")))
+    local is_path = i > (use.options.dashes or i)
+      or not word.known
+      or require("runtime.disk").stat((place:gsub("\0", "")))
     if inside or is_path then use:word("reads", inside and use.tail(word, inside) or word) end
   end
 end

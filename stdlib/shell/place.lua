@@ -32,7 +32,11 @@ end
 ---@return integer expression
 function M.find_roots(command)
   local argv, roots, i = command.argv, {}, 2
-  while (argv[i] or ""):find("^%-[HLPEXdsxf-]$") or (argv[i] or ""):find("^%-O%d$") or argv[i] == "-D" do
+  while
+    (argv[i] or ""):find("^%-[HLPEXdsxf-]$")
+    or (argv[i] or ""):find("^%-O%d$")
+    or argv[i] == "-D"
+  do
     i = i + (argv[i] == "-D" and 2 or 1)
   end
   while argv[i] and not argv[i]:find("^%-.") and argv[i] ~= "(" and argv[i] ~= "!" do

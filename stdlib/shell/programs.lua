@@ -96,7 +96,9 @@ local TABLE = [[
 ---@return boolean? for_subcommand whether the line is for NAME:FIRST
 return function(name, first)
   if not name:find("^[%w.:[][%w.-]*$") then return nil end
-  local own = first and first:find("^[%l-]+$") and TABLE:find(" " .. name .. ":" .. first .. " ", 1, true)
+  local own = first
+    and first:find("^[%l-]+$")
+    and TABLE:find(" " .. name .. ":" .. first .. " ", 1, true)
   local at = own or TABLE:find(" " .. name .. " ", 1, true)
   if not at then return nil end
   local role, more, options = TABLE:match("^(%l+)(%+?)([^\n]*)", TABLE:find(" :", at + 1, true) + 2)

@@ -20,7 +20,8 @@ function M.read(p, node)
       p.at = at + #operator
       syntax.blank(p)
       local target = syntax.word(p) or syntax.unexpected(p, "a file name")
-      local redirect = { op = operator, fd = tonumber(fd) or fd ~= "" and fd or nil, target = target }
+      local redirect =
+        { op = operator, fd = tonumber(fd) or fd ~= "" and fd or nil, target = target }
       node.redirects = node.redirects or {}
       table.insert(node.redirects, redirect)
       if operator == "<<" or operator == "<<-" then
@@ -68,7 +69,9 @@ function M.apply(w, nodes)
   for _, node in ipairs(nodes) do
     local redirect = evaluate(w, node)
     list[#list + 1] = redirect
-    if type(redirect.fd) == "string" then require("shell.scope").set(w, redirect.fd:sub(2, -2), nil) end
+    if type(redirect.fd) == "string" then
+      require("shell.scope").set(w, redirect.fd:sub(2, -2), nil)
+    end
     local body, file = redirect.body, redirect.file
     if redirect.fd == 0 and body then
       stdin = { kind = "text", body = body, commands = body.commands or {} }

@@ -75,16 +75,16 @@ function M.forget(w)
   local names = {}
   for name in pairs(w.variables) do
     walk.spend(w, 1 / 16)
-    if name:find("^[%a_@]") and name ~= "HOME" and name ~= "PWD" and name ~= "IFS" then names[name] = true end
+    if name:find("^[%a_@]") and name ~= "HOME" and name ~= "PWD" and name ~= "IFS" then
+      names[name] = true
+    end
   end
   M.unset(w, names)
 end
 
 ---@param w shell.Walk
 ---@param name string
-function M.export(w, name)
-  M.set(w, ":env", { name = name, next = w.variables[":env"] })
-end
+function M.export(w, name) M.set(w, ":env", { name = name, next = w.variables[":env"] }) end
 
 ---The shapes of what the text exports, and of a command's own assignments.
 ---@param w shell.Walk

@@ -48,7 +48,9 @@ function M.arithmetic(w, parts)
   local names, assigns = {}, false
   for _, part in ipairs(parts) do
     if part.kind == "text" then
-      assigns = assigns or (part.text:find("=") or part.text:find("++", 1, true) or part.text:find("--", 1, true)) ~= nil
+      assigns = assigns
+        or (part.text:find("=") or part.text:find("++", 1, true) or part.text:find("--", 1, true))
+          ~= nil
       for name in part.text:gmatch("[%a_][%w_]*") do
         names[name] = true
       end
@@ -84,12 +86,24 @@ local function parameter(b, part)
     value = value.shape or value.text
   else
     local filled = type(value) == "string" and value:find("[^\0]")
-    if not (operator == "" and not part.inner[1] or operator:find("?", 1, true) or fallback and filled) then
+    if
+      not (
+        operator == "" and not part.inner[1]
+        or operator:find("?", 1, true)
+        or fallback and filled
+      )
+    then
       value = part.name == "TMPDIR" and fallback and part.text:find("/tmp/?}$") and "/tmp" or nil
     end
-    if operator == ":" then M.arithmetic(w, part.inner) else glance(w, part.inner) end
+    if operator == ":" then
+      M.arithmetic(w, part.inner)
+    else
+      glance(w, part.inner)
+    end
   end
-  if operator:find("=") and part.name and value ~= w.variables[part.name] then scope.set(w, part.name, nil) end
+  if operator:find("=") and part.name and value ~= w.variables[part.name] then
+    scope.set(w, part.name, nil)
+  end
 
   if type(value) ~= "table" then
     put_value(b, value or "\0", part)
@@ -97,7 +111,9 @@ local function parameter(b, part)
     return
   end
   local joined = b.whole or part.quoted and (part.name == "*" or part.index == "*")
-  if joined then return put_value(b, w.variables[":ifs"] and "\0" or table.concat(value, " "), part) end
+  if joined then
+    return put_value(b, w.variables[":ifs"] and "\0" or table.concat(value, " "), part)
+  end
   for i, shape in ipairs(value) do
     if i > 1 then values.split(b) end
     put_value(b, shape, part)
@@ -120,7 +136,9 @@ local function printed(w, commands)
     if not word.known then return "\0" end
   end
   if type(folder) ~= "string" then
-    if template and not folder and not flags["-t"] then return (template.text:gsub("XXX+", "tmp\0")) end
+    if template and not folder and not flags["-t"] then
+      return (template.text:gsub("XXX+", "tmp\0"))
+    end
     folder = command.env.TMPDIR == nil and (w.variables.TMPDIR or "/tmp") or command.env.TMPDIR
   end
   return type(folder) == "string" and folder .. "/tmp.\0" or "\0"
@@ -146,7 +164,8 @@ local function substitution(b, part)
   end
   local word = b.word
   if not word then return end
-  word.commands = table.move(inside.sink, 1, #inside.sink, #(word.commands or {}) + 1, word.commands or {})
+  word.commands =
+    table.move(inside.sink, 1, #inside.sink, #(word.commands or {}) + 1, word.commands or {})
 end
 
 ---@param b shell.Builder

@@ -38,6 +38,7 @@ M.MAX_DEPTH = 100
 ---@alias shell.Problem { message: string, at: integer?, limit: boolean? }
 
 local ENDS_WORD = " \t\n|&;()<>"
+-- stylua: ignore
 local KEYWORDS = {
   ["then"] = "closes", ["elif"] = "closes", ["else"] = "closes", fi = "closes", ["do"] = "closes",
   done = "closes", esac = "closes", ["}"] = "closes", ["in"] = "closes", ["]]"] = "closes",
@@ -51,7 +52,9 @@ local KEYWORDS = {
 ---@param wanted string?
 function M.unexpected(p, wanted)
   local token = p.text:match("^[|&;]+", p.at) or p.text:match("^[^%s|&;]+", p.at)
-  local found = token and "'" .. token:sub(1, 20) .. "'" or p.at > #p.text and "end of text" or "newline"
+  local found = token and "'" .. token:sub(1, 20) .. "'"
+    or p.at > #p.text and "end of text"
+    or "newline"
   local expected = wanted and (" where %s should be"):format(wanted) or ""
   error({ message = "unexpected " .. found .. expected, at = p.at })
 end
@@ -133,9 +136,11 @@ local function simple(p)
   local text, node = p.text, { kind = "simple" }
   while true do
     local c = M.blank(p)
-    local redirects = text:find("^%d*[<>]", p.at) or (c == "&" or c == "{") and text:find("^.[%w_]*}?[<>]", p.at)
+    local redirects = text:find("^%d*[<>]", p.at)
+      or (c == "&" or c == "{") and text:find("^.[%w_]*}?[<>]", p.at)
     if not (redirects and require("shell.redirects").read(p, node)) then
-      local word = text:find("^[%a_][%w_]*[+=[]", p.at) and require("shell.words").assignment(p, node)
+      local word = text:find("^[%a_][%w_]*[+=[]", p.at)
+          and require("shell.words").assignment(p, node)
         or M.word(p)
       if not word then break end
       if word.name and not node[1] then

@@ -40,9 +40,7 @@ end
 ---@param words shell.Word[]
 ---@param first integer?
 ---@return shell.Word[]
-local function from(words, first)
-  return first and table.move(words, first, #words, 1, {}) or {}
-end
+local function from(words, first) return first and table.move(words, first, #words, 1, {}) or {} end
 
 ---The walk inside a wrapper.
 ---@param w shell.Walk
@@ -86,14 +84,19 @@ local function run_words(inside, words, wrapper, env)
   words = from(words, first)
   if not words[1] then return false end
   local package = wrapper.packaged and words[1].known and words[1].text:match("^(.[^@=]*)[@=]")
-  if package then words[1] = { text = package, known = true, from = words[1].from, to = words[1].to } end
+  if package then
+    words[1] = { text = package, known = true, from = words[1].from, to = words[1].to }
+  end
   walk.run(inside, words, own)
   return true
 end
 
 ---Programs that fit no pattern. Each gets the walk inside it.
 ---@type table<string, fun(inside: shell.Walk, command: shell.Command, options: shell.Options, wrapper: shell.Wrapper)>
-local READERS = setmetatable({}, { __index = function(_, name) return require("shell.each")[name] end })
+local READERS = setmetatable(
+  {},
+  { __index = function(_, name) return require("shell.each")[name] end }
+)
 
 function READERS.shell(inside, command, _, wrapper)
   local argv = {}
@@ -117,7 +120,11 @@ function READERS.env(inside, command, options, wrapper)
     return
   end
   local text = code.joined({ split, values.word('"$@"') }, 1)
-  code.run(code.new_shell(inside, nil, { split, table.unpack(words, 1, math.min(#words, 1000)) }), command, text)
+  code.run(
+    code.new_shell(inside, nil, { split, table.unpack(words, 1, math.min(#words, 1000)) }),
+    command,
+    text
+  )
 end
 
 ---@param w shell.Walk
@@ -129,7 +136,9 @@ local function follow(w, command, wrapper, first, env)
   local argv, spec = command.argv, wrapper[1]
   if wrapper.subcommand then
     local at = parse(argv, spec, first, 1).at[1]
-    if not at or not (" " .. wrapper.subcommand .. " "):find(" " .. argv[at] .. " ", 1, true) then return end
+    if not at or not (" " .. wrapper.subcommand .. " "):find(" " .. argv[at] .. " ", 1, true) then
+      return
+    end
     first = at + 1
   end
   local scans_all = wrapper.no_command or wrapper.after_dashes
@@ -142,7 +151,12 @@ local function follow(w, command, wrapper, first, env)
   if scans_all then own = wrapper.after_dashes and options.dashes or #options.at end
   local words = from(command.words, options.at[own + 1])
   local text = value_of(command, options, wrapper.code)
-  if not text and words[1] and wrapper.joins and not (wrapper.joins ~= true and holds(options, wrapper.joins)) then
+  if
+    not text
+    and words[1]
+    and wrapper.joins
+    and not (wrapper.joins ~= true and holds(options, wrapper.joins))
+  then
     text = code.joined(words, 1)
   end
   if not text and run_words(inside, words, wrapper, env) then return end
@@ -154,7 +168,9 @@ end
 ---@param command shell.Command
 ---@param env table<string, string>?
 return function(w, command, env)
-  local name, first = command.name --[[@as string]], 2
+  local name, first =
+    command.name, --[[@as string]]
+    2
   local wrapper = wrappers.programs[name]
   if not wrapper then
     local at = parse(command.argv, wrappers.leading[name] or "", 2, 1).at[1]

@@ -158,7 +158,9 @@ function M.document(w, redirect)
   local parts = { from = 1, to = #body }
   local p = { text = body, at = 1, depth = w.depth }
   local valid = require("shell.code").valid(require("shell.words").interpolated, p, parts, "")
-  if not valid then parts[#parts + 1] = { kind = "command", code = "\0", text = "…", quoted = true } end
+  if not valid then
+    parts[#parts + 1] = { kind = "command", code = "\0", text = "…", quoted = true }
+  end
   return M.single(inside, parts)
 end
 

@@ -79,7 +79,9 @@ function M.expand(w, token, words)
   local bare, offset = token.bare, w.offset or nil
   local expands = bare and bare:find("[*?[{~]") and (bare:find("[*?[{=]") or bare:find("^~"))
   local text = not expands and (bare or token.plain)
-  if not text or text:find("\0", 1, true) then return require("shell.values").fields(w, token, words) end
+  if not text or text:find("\0", 1, true) then
+    return require("shell.values").fields(w, token, words)
+  end
   words[#words + 1] = {
     text = text,
     known = true,
@@ -95,7 +97,10 @@ end
 local function may_wrap(name, argv)
   if name == "find" then return table.concat(argv, " "):find(" %-[eo][xk]") ~= nil end -- -exec, -ok
   local tail = argv[2] and ":" .. (argv[2]:sub(1, 1) == "-" and "" or argv[2] .. " ")
-  return (WRAPPERS:find(" " .. name .. " ", 1, true) or tail and WRAPPERS:find(" " .. name .. tail, 1, true)) ~= nil
+  return (
+    WRAPPERS:find(" " .. name .. " ", 1, true)
+    or tail and WRAPPERS:find(" " .. name .. tail, 1, true)
+  ) ~= nil
 end
 
 ---Lists one command, and whatever it runs in turn.
@@ -108,9 +113,11 @@ function M.run(w, words, env)
   for i, word in ipairs(words) do
     argv[i] = word.text
   end
-  local name = program and (program.shape or program.text) or ""
-  name = name:match("^.*/(.*)") or name
-  if name:find("\0", 1, true) or program and program.glob and name:find("[*?[(]") then name = nil end
+  local whole = program and (program.shape or program.text) or ""
+  local name = whole:match("^.*/(.*)") or whole
+  if name:find("\0", 1, true) or program and program.glob and name:find("[*?[(]") then
+    name = nil
+  end
   local command = {
     name = name,
     argv = argv,
@@ -127,7 +134,11 @@ function M.run(w, words, env)
   table.insert(w.sink, command)
   if not name then
     require("shell.scope").forget(w)
-  elseif w.job.functions and w.job.functions[argv[1]] and require("shell.control").call(w, command) then
+  elseif
+    w.job.functions
+    and w.job.functions[argv[1]]
+    and require("shell.control").call(w, command)
+  then
     return
   elseif name:find(" ", 1, true) then
     return
@@ -191,7 +202,10 @@ function M.list(w, list)
     M.pipeline(w, chain[1])
     local sure = #w.trail -- what is set beyond here may not have been
     for i = 2, #chain do
-      if #w.trail > start and (chain[i].after == "||" or chain[i - 1].after == "||" or chain[i - 1].negated) then
+      if
+        #w.trail > start
+        and (chain[i].after == "||" or chain[i - 1].after == "||" or chain[i - 1].negated)
+      then
         start, sure = require("shell.control").otherwise(w, chain[i], start, sure)
       else
         M.pipeline(w, chain[i])
@@ -209,7 +223,15 @@ end
 ---@return shell.Command[]
 function M.commands(text, variables)
   local job = { text = text, commands = {}, budget = 250000 + 4 * #text, later = {} }
-  local w = { job = job, depth = 0, variables = variables, trail = {}, sink = {}, redirects = {}, offset = 0 }
+  local w = {
+    job = job,
+    depth = 0,
+    variables = variables,
+    trail = {},
+    sink = {},
+    redirects = {},
+    offset = 0,
+  }
   M.list(w, syntax.parse(text, 0))
   for _, walk in ipairs(job.later) do
     walk()

@@ -8,7 +8,9 @@ local M = {}
 ---@param text string
 ---@param quoted boolean?
 local function add(parts, text, quoted)
-  if text ~= "" or quoted then parts[#parts + 1] = { kind = "text", text = text, quoted = quoted } end
+  if text ~= "" or quoted then
+    parts[#parts + 1] = { kind = "text", text = text, quoted = quoted }
+  end
 end
 
 ---@param what string
@@ -88,7 +90,7 @@ end
 ---@param regex boolean? after =~, where ( and | belong to the word
 ---@return shell.Token?
 function M.read(p, regex)
-  local word, bare = { from = p.at }, true
+  local word, bare = { from = p.at }, true ---@type table, boolean
   while true do
     local run, at, c = p.text:match("^([^ \t\n|&;()<>\\'\"$`]*)()(.?)", p.at)
     add(word, run)
@@ -106,10 +108,11 @@ function M.read(p, regex)
   if not word[1] then return nil end
   word.to = p.at - 1
   if not bare then return word end
+  local pieces = {}
   for i, part in ipairs(word) do
-    word[i] = part.text
+    pieces[i] = part.text
   end
-  return { from = word.from, to = word.to, bare = table.concat(word) }
+  return { from = word.from, to = word.to, bare = table.concat(pieces) }
 end
 
 ---@param p shell.Parser
@@ -132,7 +135,8 @@ local function array(p)
   return elements
 end
 
-local DECLARES = { declare = true, typeset = true, export = true, readonly = true, ["local"] = true }
+local DECLARES =
+  { declare = true, typeset = true, export = true, readonly = true, ["local"] = true }
 local TAKES_ARRAYS = { eval = true, let = true, alias = true }
 
 ---Reads NAME=VALUE, if that is what comes and the command so far can take it.

@@ -22,8 +22,13 @@
 ---@type shell.Wrapper
 local SHELL = { "-o= -O= --rcfile|--init-file=", reader = "shell" }
 local PLAIN = { "" }
-local USER = "-c|--command|--session-command= -s|--shell= -g|--group= -G|--supp-group= -w= -l|--login"
-local PACKAGE = { "-p|--package= -c|--call= -w|--workspace= --prefix= --registry= --cache=", code = "-c", packaged = true }
+local USER =
+  "-c|--command|--session-command= -s|--shell= -g|--group= -G|--supp-group= -w= -l|--login"
+local PACKAGE = {
+  "-p|--package= -c|--call= -w|--workspace= --prefix= --registry= --cache=",
+  code = "-c",
+  packaged = true,
+}
 local UV = "--with= --with-editable= --with-requirements= --from= -p|--python= --package= --extra= --group= "
   .. "--only-group= --no-group= --env-file= --project= --directory= --index= --index-url= --config-file="
 local CONDA = { "-n|--name= -p|--prefix= --cwd=", chdir = "--cwd" }
@@ -53,8 +58,17 @@ M.leading = {
 ---@type table<string, shell.Wrapper>
 M.programs = {
   -- Shells
-  sh = SHELL, bash = SHELL, dash = SHELL, ash = SHELL, zsh = SHELL, ksh = SHELL, mksh = SHELL,
-  rbash = SHELL, fish = SHELL, csh = SHELL, tcsh = SHELL,
+  sh = SHELL,
+  bash = SHELL,
+  dash = SHELL,
+  ash = SHELL,
+  zsh = SHELL,
+  ksh = SHELL,
+  mksh = SHELL,
+  rbash = SHELL,
+  fish = SHELL,
+  csh = SHELL,
+  tcsh = SHELL,
   busybox = PLAIN,
   toybox = PLAIN,
 
@@ -85,11 +99,23 @@ M.programs = {
   fakeroot = { "-l|--lib= -i= -s=", shell = true },
 
   -- In other surroundings
-  env = { "-u|--unset= -C|--chdir= -S|--split-string= -a|--argv0= -P=", chdir = "-C", assigns = true, reader = "env" },
+  env = {
+    "-u|--unset= -C|--chdir= -S|--split-string= -a|--argv0= -P=",
+    chdir = "-C",
+    assigns = true,
+    reader = "env",
+  },
   chroot = { "--userspec= --groups=", skip = 1, shell = true, elsewhere = true },
-  unshare = { "-R|--root= -w|--wd= -S|--setuid= -G|--setgid= --map-user= --map-group=", chdir = "-w", shell = true },
+  unshare = {
+    "-R|--root= -w|--wd= -S|--setuid= -G|--setgid= --map-user= --map-group=",
+    chdir = "-w",
+    shell = true,
+  },
   nsenter = { "-t|--target= -S|--setuid= -G|--setgid=", shell = true, elsewhere = true },
-  ["systemd-run"] = { "-u|--unit= -p|--property= -E|--setenv= --uid= --gid= --slice= --description=", elsewhere = true },
+  ["systemd-run"] = {
+    "-u|--unit= -p|--property= -E|--setenv= --uid= --gid= --slice= --description=",
+    elsewhere = true,
+  },
   ["xvfb-run"] = { "-n|--server-num= -s|--server-args= -e|--error-file= -f|--auth-file=" },
   ["cross-env"] = { "", assigns = true },
   dotenv = { "-e= -c= -v= -f=", after_dashes = true },
@@ -189,7 +215,12 @@ M.programs = {
   },
   ["docker:exec"] = IN_CONTAINER,
   ["docker:run"] = IN_CONTAINER,
-  ["docker:compose"] = { M.leading.docker .. " " .. CONTAINER, subcommand = "exec run", skip = 1, remote = true },
+  ["docker:compose"] = {
+    M.leading.docker .. " " .. CONTAINER,
+    subcommand = "exec run",
+    skip = 1,
+    remote = true,
+  },
   ["docker-compose:exec"] = IN_CONTAINER,
   ["docker-compose:run"] = IN_CONTAINER,
   ["podman:exec"] = IN_CONTAINER,

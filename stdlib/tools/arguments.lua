@@ -6,14 +6,17 @@ local events = require("runtime.events")
 
 local M = {}
 
-local COMMON = "hook_event_name session_id transcript_path cwd prompt_id? scratchpad_dir? permission_mode? \z
+local COMMON =
+  "hook_event_name session_id transcript_path cwd prompt_id? scratchpad_dir? permission_mode? \z
   effort?:json agent_id? agent_type? model? context_window?:json "
 
 ---@param name any an event's
 ---@return { name: string, optional: boolean, json: boolean }[]
 function M.fields(name)
   local list = {}
-  for field, optional, json in (COMMON .. ((events[name] or {}).input or "")):gmatch("([%w_]+)(%??)(%S*)") do
+  for field, optional, json in
+    (COMMON .. ((events[name] or {}).input or "")):gmatch("([%w_]+)(%??)(%S*)")
+  do
     list[#list + 1] = { name = field, optional = optional ~= "", json = json ~= "" }
   end
   return list
@@ -35,10 +38,13 @@ function M.restore(arguments)
     elseif type(text) == "string" and field.json and text ~= "" then
       local value, fault = codec.decode(text)
       if field.name ~= "tool_response" then
-        problem = problem or fault and ("the argument %s is not usable JSON: %s"):format(field.name, fault)
+        problem = problem
+          or fault and ("the argument %s is not usable JSON: %s"):format(field.name, fault)
       end
       -- An MCP tool may answer with a plain string, and that arrives without quotes.
-      if value ~= nil and (field.name ~= "tool_response" or type(value) == "table") then arguments[field.name] = codec.raw(text) end
+      if value ~= nil and (field.name ~= "tool_response" or type(value) == "table") then
+        arguments[field.name] = codec.raw(text)
+      end
     elseif text == "" and (field.optional or field.json and field.name ~= "tool_response") then
       arguments[field.name] = nil
     end

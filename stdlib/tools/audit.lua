@@ -33,7 +33,9 @@ local PATIENCE = 10 -- seconds that a writer waits for the lock
 ---@param given string|true|nil the value of --audit
 ---@return string
 function M.path(given)
-  if type(given) ~= "string" or given == "" then return assert(store.state_home()) .. "/audit.jsonl" end
+  if type(given) ~= "string" or given == "" then
+    return assert(store.state_home()) .. "/audit.jsonl"
+  end
   return disk.absolute(require("shell.place").from_home(given))
 end
 
@@ -73,7 +75,13 @@ local function record_of(options, result)
     duration_ms = math.floor(result.seconds * 1e5) / 100,
     dry_run = options.dry_run,
   }
-  for _, name in ipairs({ "hook_event_name", "tool_name", "tool_input", "tool_response", "tool_calls" }) do
+  for _, name in ipairs({
+    "hook_event_name",
+    "tool_name",
+    "tool_input",
+    "tool_response",
+    "tool_calls",
+  }) do
     event[name] = nil
   end
   local record, findings = require("secrets").mask(whole)
@@ -113,8 +121,12 @@ function M.start(options, result)
   return require("tools.collect").spawn(PATIENCE, function()
     file.close(0)
     require("host.answer").prepare(1, nil, "luahook: the audit log was not written\n")
-    local ok, problem = pcall(function() append(M.path(options.audit), codec.encode(record_of(options, result)) .. "\n") end)
-    if not ok then error("the audit log was not written: " .. tostring(problem):gsub("^%?:[-%d?]+: ", ""), 0) end
+    local ok, problem = pcall(
+      function() append(M.path(options.audit), codec.encode(record_of(options, result)) .. "\n") end
+    )
+    if not ok then
+      error("the audit log was not written: " .. tostring(problem):gsub("^%?:[-%d?]+: ", ""), 0)
+    end
   end)
 end
 
@@ -135,7 +147,9 @@ function M.values(path)
   local next_line, problem = require("fs").lines(disk.absolute(path, disk.cwd()))
   if not next_line then error("cannot read " .. problem, 0) end
   local start = disk.slice(path, 0, 2)
-  if start == "\xFF\xFE" or start == "\xFE\xFF" then error(path .. " is UTF-16; save it as UTF-8", 0) end
+  if start == "\xFF\xFE" or start == "\xFE\xFF" then
+    error(path .. " is UTF-16; save it as UTF-8", 0)
+  end
   return function()
     for line in next_line do
       if line:find("%S") then return codec.decode(line) or false, line end
@@ -149,7 +163,11 @@ end
 ---@return string
 function M.gist(input, fields)
   if type(input) ~= "table" then return tostring(fields.prompt or fields.message or "") end
-  local named = input.command or input.file_path or input.notebook_path or input.pattern or input.url
+  local named = input.command
+    or input.file_path
+    or input.notebook_path
+    or input.pattern
+    or input.url
   return type(named) == "string" and named or codec.encode(input)
 end
 

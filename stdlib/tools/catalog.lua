@@ -44,7 +44,10 @@ M.scripts = {
 ---@return string
 function M.unknown(name)
   local suggest = require("runtime.suggest")
-  return ("no ready-made script %s%s"):format(suggest.among(name, M.scripts), suggest.hint(name, M.scripts))
+  return ("no ready-made script %s%s"):format(
+    suggest.among(name, M.scripts),
+    suggest.hint(name, M.scripts)
+  )
 end
 
 return M

@@ -9,7 +9,9 @@ local sources = require("tools.sources")
 local function run(given)
   if not given.operands then console.die("no script was given\nSee luahook check --help.") end
   local paths, faults = sources(given.operands, "%.lua$"), 0
-  if not paths[1] then console.die("there is no script in %s", table.concat(given.operands, ", ")) end
+  if not paths[1] then
+    console.die("there is no script in %s", table.concat(given.operands, ", "))
+  end
   for _, path in ipairs(paths) do
     local chunk, problem = scripts.compile(path, {})
     if not chunk then

@@ -87,7 +87,7 @@ end
 
 ---Waits until something happens, and reads what has come. A job that is over gets its `status`.
 ---@param jobs tools.Job[]
----@param others table<integer, "read">? more descriptors to wait for
+---@param others table<integer, string?>? more descriptors to wait for
 ---@param seconds number? at most
 ---@return table<integer, true> ready
 function M.step(jobs, others, seconds)
@@ -110,7 +110,9 @@ function M.step(jobs, others, seconds)
         job.open[fd] = nil
       elseif chunk then
         chunks[#chunks + 1] = chunk
-        if chunks == job.chunks[2] and #chunks > MAX_STDERR then table.remove(chunks, MAX_STDERR // 2) end
+        if chunks == job.chunks[2] and #chunks > MAX_STDERR then
+          table.remove(chunks, MAX_STDERR // 2)
+        end
       end
     end
     if not job.status and not next(job.open) then
@@ -143,7 +145,14 @@ function M.answer(options, event, fill)
   fill(run.verdict)
   local status, stdout, stderr, report = require("runtime.answer").render(run.verdict)
   run.begin(before)
-  return { status = status, stdout = stdout or "", stderr = stderr or "", report = codec.decode(report --[[@as string]]), event = event, seconds = 0 }
+  return {
+    status = status,
+    stdout = stdout or "",
+    stderr = stderr or "",
+    report = codec.decode(report --[[@as string]]),
+    event = event,
+    seconds = 0,
+  }
 end
 
 ---The answer of a run that could not give one.
@@ -152,7 +161,11 @@ end
 ---@param cause string
 ---@return tools.Result
 function M.failure(options, event, cause)
-  return M.answer(options, event, function(verdict) require("runtime.verdict").fail(verdict, nil, cause) end)
+  return M.answer(
+    options,
+    event,
+    function(verdict) require("runtime.verdict").fail(verdict, nil, cause) end
+  )
 end
 
 ---What a run that is over has answered. The report comes last, so with it the answer is whole.
@@ -165,9 +178,18 @@ function M.result(job)
   local report = codec.decode(told:sub((split or 0) + 1))
   local result
   if codec.type(report) == "object" and (job.status == 0 or job.status == 2) then
-    result = { status = job.status, stdout = table.concat(job.chunks[1]), stderr = table.concat(job.chunks[2]), report = report }
+    result = {
+      status = job.status,
+      stdout = table.concat(job.chunks[1]),
+      stderr = table.concat(job.chunks[2]),
+      report = report,
+    }
   else
-    result = M.failure(job.options, event, ("the run ended without a whole answer (status %d)"):format(job.status))
+    result = M.failure(
+      job.options,
+      event,
+      ("the run ended without a whole answer (status %d)"):format(job.status)
+    )
   end
   result.event, result.seconds = event, job.seconds
   return result
@@ -178,7 +200,9 @@ end
 ---@param event table
 ---@param prepare fun(notes: table)?
 ---@return tools.Result
-function M.run(options, event, prepare) return M.result(M.wait(M.start(options, codec.encode(event), prepare))) end
+function M.run(options, event, prepare)
+  return M.result(M.wait(M.start(options, codec.encode(event), prepare)))
+end
 
 ---Has TERM, INT, HUP and QUIT arrive as bytes on a pipe, in place of ending this process.
 ---@return integer fd

@@ -23,7 +23,9 @@ function M.harmless(text, most)
   if stop and stop <= #text then text = text:sub(1, stop - 1) .. "…" end
   local function escape(character)
     local code = utf8.codepoint(character)
-    return code == 10 and "\\n" or code == 9 and "\\t" or (code < 0x80 and "\\x%02x" or "\\u{%x}"):format(code)
+    return code == 10 and "\\n"
+      or code == 9 and "\\t"
+      or (code < 0x80 and "\\x%02x" or "\\u{%x}"):format(code)
   end
   for _, pattern in ipairs({ "%c", "\xC2[\x80-\x9F]", "\xE2\x80[\xA8-\xAE]", "\xE2\x81[\xA6-\xA9]" }) do
     text = text:gsub(pattern, escape)
@@ -43,7 +45,10 @@ end
 ---@param text string
 ---@return string
 function M.paint(style, text)
-  local wanted = style and file.isatty(1) and (os.getenv("NO_COLOR") or "") == "" and os.getenv("TERM") ~= "dumb"
+  local wanted = style
+    and file.isatty(1)
+    and (os.getenv("NO_COLOR") or "") == ""
+    and os.getenv("TERM") ~= "dumb"
   return wanted and ("\27[%dm%s\27[0m"):format(STYLES[style], text) or text
 end
 

@@ -17,7 +17,11 @@ local suggest = require("runtime.suggest")
 ---@field faults integer
 
 local TOOLS = {}
-for name in ("Agent Bash Edit Glob Grep Monitor MultiEdit NotebookEdit PowerShell Read WebFetch WebSearch Write"):gmatch("%S+") do
+for name in
+  ("Agent Bash Edit Glob Grep Monitor MultiEdit NotebookEdit PowerShell Read WebFetch WebSearch Write"):gmatch(
+    "%S+"
+  )
+do
   TOOLS[name:lower()] = name
 end
 
@@ -26,21 +30,39 @@ end
 local function check_matcher(handler, complain)
   local matcher, kind = handler.matcher, events[handler.event]
   if handler.fields["if"] ~= nil and kind.match ~= "tool_name" then
-    complain(("a hook with \"if\" never runs on %s, which is no tool event"):format(handler.event), 'remove "if"')
+    complain(
+      ('a hook with "if" never runs on %s, which is no tool event'):format(handler.event),
+      'remove "if"'
+    )
   end
   if matcher == nil or matcher == "" or matcher == "*" then return end
-  if type(matcher) ~= "string" then return complain("the matcher is not a string", 'write it as "Write|Edit"') end
-  if not kind.match then return complain(("%s ignores its matcher"):format(handler.event), "remove the matcher") end
+  if type(matcher) ~= "string" then
+    return complain("the matcher is not a string", 'write it as "Write|Edit"')
+  end
+  if not kind.match then
+    return complain(("%s ignores its matcher"):format(handler.event), "remove the matcher")
+  end
   local valid, problem = pcall(matchers.test, matcher, kind, "")
-  if not valid then return complain(tostring(problem):gsub("^re: bad pattern", "the matcher is no valid regex:"), "mend it") end
+  if not valid then
+    return complain(
+      tostring(problem):gsub("^re: bad pattern", "the matcher is no valid regex:"),
+      "mend it"
+    )
+  end
   if kind.match ~= "tool_name" then return end
   if matcher:find("^%a+%(.*%)$") and TOOLS[matcher:match("^%a+"):lower()] then
-    complain(("the matcher '%s' is a permission rule, and matches no tool"):format(matcher), 'match the tool\'s name, and put the rule in "if"')
+    complain(
+      ("the matcher '%s' is a permission rule, and matches no tool"):format(matcher),
+      'match the tool\'s name, and put the rule in "if"'
+    )
   end
   for _, name in ipairs(suggest.sorted(matchers.names(matcher, kind) or {})) do
     local proper = TOOLS[name:lower()]
     if name:find("^mcp__") and not name:find("^mcp__.+__.") then
-      complain(("the matcher '%s' matches nothing: it is an exact name, and no tool's"):format(name), ("write %s__.*"):format(name:gsub("_+$", "")))
+      complain(
+        ("the matcher '%s' matches nothing: it is an exact name, and no tool's"):format(name),
+        ("write %s__.*"):format(name:gsub("_+$", ""))
+      )
     elseif proper and proper ~= name then
       complain(("the matcher '%s' matches nothing: case counts"):format(name), "write " .. proper)
     end
@@ -53,7 +75,12 @@ end
 local function complainer(visit, where)
   return function(fault, fix)
     visit.faults = visit.faults + 1
-    console.say("%s\n  %s\n  fix: %s", console.paint("bold", where), console.block(fault, "  "), console.harmless(fix))
+    console.say(
+      "%s\n  %s\n  fix: %s",
+      console.paint("bold", where),
+      console.block(fault, "  "),
+      console.harmless(fix)
+    )
   end
 end
 
@@ -61,9 +88,16 @@ end
 ---@param scope tools.Scope
 local function check_file(visit, scope)
   local name, value = console.short(settings.file(scope)), visit.settings[scope]
-  if value.disableAllHooks == true then complainer(visit, name)("disableAllHooks turns the hooks off", "remove it") end
+  if value.disableAllHooks == true then
+    complainer(visit, name)("disableAllHooks turns the hooks off", "remove it")
+  end
   local valid, handlers = pcall(settings.handlers, value)
-  if not valid then return complainer(visit, name)(tostring(handlers), 'lay it out as {"hooks": {"EVENT": [{"hooks": [HANDLER]}]}}') end
+  if not valid then
+    return complainer(visit, name)(
+      tostring(handlers),
+      'lay it out as {"hooks": {"EVENT": [{"hooks": [HANDLER]}]}}'
+    )
+  end
   for _, handler in ipairs(handlers) do
     local complain = complainer(visit, ("%s: %s"):format(name, console.harmless(handler.event)))
     local nearest, edits = suggest.nearest(handler.event, events)
@@ -84,7 +118,12 @@ local function run(given)
   for _, scope in ipairs({ "user", "project", "local" }) do
     local name = settings.file(scope)
     local value, problem = settings.read(name)
-    if not value then complainer(visit, console.short(name))(problem, "mend the file: the client ignores it as it is") end
+    if not value then
+      complainer(visit, console.short(name))(
+        problem,
+        "mend the file: the client ignores it as it is"
+      )
+    end
     local twice = scope == "project" and name == settings.file("user") -- in the home folder
     visit.settings[scope], scopes[#scopes + 1] = value, value and not twice and scope or nil
   end
@@ -93,9 +132,16 @@ local function run(given)
   end
   examine.coverage(visit)
   if not next(visit.hooks) and visit.faults == 0 then
-    complainer(visit, console.harmless(disk.project()))("no hook runs luahook here", "run luahook init")
+    complainer(visit, console.harmless(disk.project()))(
+      "no hook runs luahook here",
+      "run luahook init"
+    )
   end
-  console.say("%s", visit.faults == 0 and console.paint("green", "No problems found.") or console.count(visit.faults, "problem") .. " found.")
+  console.say(
+    "%s",
+    visit.faults == 0 and console.paint("green", "No problems found.")
+      or console.count(visit.faults, "problem") .. " found."
+  )
   return visit.faults == 0 and 0 or 1
 end
 

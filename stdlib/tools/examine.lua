@@ -10,7 +10,13 @@ local suggest = require("runtime.suggest")
 local M = {}
 
 ---How long the client waits where a hook does not say, if not 600 seconds.
-local CLIENT_TIMEOUTS = { UserPromptSubmit = 30, PreModelSwitch = 30, PostModelSwitch = 30, MessageDisplay = 10, SessionEnd = 1.5 }
+local CLIENT_TIMEOUTS = {
+  UserPromptSubmit = 30,
+  PreModelSwitch = 30,
+  PostModelSwitch = 30,
+  MessageDisplay = 10,
+  SessionEnd = 1.5,
+}
 
 ---The line of the server that an mcp_tool handler calls, if that is luahook.
 ---@param visit tools.Visit
@@ -24,17 +30,30 @@ local function check_server(visit, handler, complain)
     where[#where + 1] = name
     local ok, entry = pcall(settings.get, settings.read(file) or {}, where, "object")
     server = ok and entry or server
-    local _, rules = pcall(settings.get, visit.settings[scope] or {}, { "permissions", "deny" }, "array")
+    local _, rules =
+      pcall(settings.get, visit.settings[scope] or {}, { "permissions", "deny" }, "array")
     for _, rule in ipairs(type(rules) == "table" and rules or {}) do
-      denied = denied or rule == "mcp__" .. name or rule == "mcp__" .. name .. "__hook" or rule == "mcp__" .. name .. "__*"
+      denied = denied
+        or rule == "mcp__" .. name
+        or rule == "mcp__" .. name .. "__hook"
+        or rule == "mcp__" .. name .. "__*"
     end
   end
-  if not server and name:find("^luahook") then complain(("no MCP server is named %s"):format(name), "run luahook init --mcp") end
+  if not server and name:find("^luahook") then
+    complain(("no MCP server is named %s"):format(name), "run luahook init --mcp")
+  end
   local line = server and settings.line(server)
   if not line then return nil end
 
-  if handler.fields.tool ~= "hook" then complain("the server has only the tool hook", 'write "tool": "hook"') end
-  if not denied then complain("the model can call the hook's tool", ('add "mcp__%s" to permissions.deny'):format(name)) end
+  if handler.fields.tool ~= "hook" then
+    complain("the server has only the tool hook", 'write "tool": "hook"')
+  end
+  if not denied then
+    complain(
+      "the model can call the hook's tool",
+      ('add "mcp__%s" to permissions.deny'):format(name)
+    )
+  end
   if not events[handler.event].input then
     complain("luahook mcp does not serve this event", "use a command hook for it")
     return line
@@ -42,9 +61,16 @@ local function check_server(visit, handler, complain)
   local lacking, input = {}, type(handler.fields.input) == "table" and handler.fields.input or {}
   for _, field in ipairs(require("tools.arguments").fields(handler.event)) do
     local wanted = "${" .. field.name .. "}"
-    lacking[#lacking + 1] = input[field.name] ~= wanted and ('"%s": "%s"'):format(field.name, wanted) or nil
+    lacking[#lacking + 1] = input[field.name] ~= wanted
+        and ('"%s": "%s"'):format(field.name, wanted)
+      or nil
   end
-  if lacking[1] then complain("the scripts would not get the whole event", 'add to "input": ' .. table.concat(lacking, ", ")) end
+  if lacking[1] then
+    complain(
+      "the scripts would not get the whole event",
+      'add to "input": ' .. table.concat(lacking, ", ")
+    )
+  end
   return line
 end
 
@@ -67,17 +93,25 @@ end
 local function check_start(line, scope, complain)
   local split = has_split_path(line.arguments)
   if split or line.unquoted then
-    complain("a path is unquoted: with a space in it, the hook cannot start", 'put it in double quotes, as in "$CLAUDE_PROJECT_DIR/.claude/policy.lua"')
+    complain(
+      "a path is unquoted: with a space in it, the hook cannot start",
+      'put it in double quotes, as in "$CLAUDE_PROJECT_DIR/.claude/policy.lua"'
+    )
   end
   if split or line.unknown then return false end
   if not require("proc").which(line.program) then
-    complain(("the hook cannot start: %s was not found"):format(line.program), "install luahook on PATH, or give its full path")
+    complain(
+      ("the hook cannot start: %s was not found"):format(line.program),
+      "install luahook on PATH, or give its full path"
+    )
   end
   local problem = line.options.problem or not line.options.scripts[1] and "no script is given"
   if problem then complain("the hook cannot start: " .. problem, "see luahook --help") end
   for _, script in ipairs(scope == "user" and line.options.scripts or {}) do
     if script.path and not script.path:find("^/") then
-      problem = ("the script %s is relative, so each project supplies its own, or fails"):format(script.path)
+      problem = ("the script %s is relative, so each project supplies its own, or fails"):format(
+        script.path
+      )
       complain(problem, "give its absolute path")
     end
   end
@@ -92,18 +126,31 @@ local function check_closed(handler, line, guards, complain)
   local fields, options, kind = handler.fields, line.options, events[handler.event]
   local waits = tonumber(fields.timeout) or CLIENT_TIMEOUTS[handler.event] or 600
   if waits <= options.timeout and not fields.async then
-    local fault = ("the client's timeout of %g s is not above luahook's %g s, so the client gives up first"):format(waits, options.timeout)
+    local fault = ("the client's timeout of %g s is not above luahook's %g s, so the client gives up first"):format(
+      waits,
+      options.timeout
+    )
     complain(fault, ('write "timeout": %d'):format(math.ceil(options.timeout) + 5))
   end
   local blocks = kind.refusal and kind.refusal ~= "resume" and not kind.lenient
   if not blocks or options.dry_run or options.on_failure == "warn" and not guards then return end
-  if options.on_failure == "warn" then complain("a guard with --on-failure=warn would fail open", "remove that option") end
-  if fields.async or fields.asyncRewake then complain("an async hook cannot refuse, so it would fail open", 'remove "async"') end
+  if options.on_failure == "warn" then
+    complain("a guard with --on-failure=warn would fail open", "remove that option")
+  end
+  if fields.async or fields.asyncRewake then
+    complain("an async hook cannot refuse, so it would fail open", 'remove "async"')
+  end
   if line.masked then
-    complain("the shell hides luahook's answer or exit status, so it would fail open", "end the line with luahook, and redirect nothing")
+    complain(
+      "the shell hides luahook's answer or exit status, so it would fail open",
+      "end the line with luahook, and redirect nothing"
+    )
   end
   if fields.onFailure ~= "block" and (guards or kind.refusal ~= "feedback") then
-    complain("if luahook is missing or killed, this hook would fail open", 'add "onFailure": "block"')
+    complain(
+      "if luahook is missing or killed, this hook would fail open",
+      'add "onFailure": "block"'
+    )
   end
 end
 
@@ -113,12 +160,21 @@ end
 ---@param complain tools.Complaint
 function M.handler(visit, scope, handler, complain)
   local fields, event = handler.fields, handler.event
-  local line = fields.type == "mcp_tool" and check_server(visit, handler, complain) or settings.line(fields)
+  local line = fields.type == "mcp_tool" and check_server(visit, handler, complain)
+    or settings.line(fields)
   if not line then
     local first = type(fields.command) == "string" and fields.command:match("^%S*luahook%f[%s\0]")
-    if first then complain("the hook cannot start: its command is not valid shell, or has `args` beside it", "mend the line") end
-    local program = type(fields.command) == "string" and fields.command:match("^/.* .*/luahook%f[%s\0]")
-    if program and disk.stat(program) then complain("luahook's path is unquoted, so the hook cannot start", "put it in quotes") end
+    if first then
+      complain(
+        "the hook cannot start: its command is not valid shell, or has `args` beside it",
+        "mend the line"
+      )
+    end
+    local program = type(fields.command) == "string"
+      and fields.command:match("^/.* .*/luahook%f[%s\0]")
+    if program and disk.stat(program) then
+      complain("luahook's path is unquoted, so the hook cannot start", "put it in quotes")
+    end
     return
   end
   local scripts = codec.copy(line.options.scripts)
@@ -133,7 +189,12 @@ function M.handler(visit, scope, handler, complain)
   if check_start(line, scope, complain) then
     local found = require("tools.probe")(line.options, event)
     local failure = found.failures[event]
-    if failure then complain(failure:gsub("^luahook: ", "the hook fails: "):gsub("%. A person must.*", ""), "mend the script; luahook try shows its verdict") end
+    if failure then
+      complain(
+        failure:gsub("^luahook: ", "the hook fails: "):gsub("%. A person must.*", ""),
+        "mend the script; luahook try shows its verdict"
+      )
+    end
     for _, flag in ipairs(suggest.sorted(found.missing[event])) do
       complain("a script lacks a grant", ("add %s to this line"):format(flag))
     end
@@ -154,7 +215,10 @@ function M.coverage(visit)
     local hook = visit.hooks[key]
     for _, event in ipairs(suggest.sorted(hook.handled)) do
       if not hook.registered[event] then
-        hook.complain(("its scripts also handle %s, but are not registered for it"):format(event), ("add the same hook under %s, or run luahook init"):format(event))
+        hook.complain(
+          ("its scripts also handle %s, but are not registered for it"):format(event),
+          ("add the same hook under %s, or run luahook init"):format(event)
+        )
       end
     end
   end

@@ -65,7 +65,8 @@ local function fake_files(files, written, scratch)
     return names
   end
   local function put(target, text)
-    files[target], written[path.inside(target) and path.relative(target, path.roots()[1]) or target] = text, text
+    files[target], written[path.inside(target) and path.relative(target, path.roots()[1]) or target] =
+      text, text
     return true
   end
 
@@ -74,7 +75,13 @@ local function fake_files(files, written, scratch)
     if text == false then return missing(target) end
     if not text and not next(below(target)) then return real(target) end
     local size = type(text) == "string" and #text
-    return { type = size and "file" or "directory", size = size or 0, mode = tonumber("755", 8), mtime = os.time(), inode = 0 }
+    return {
+      type = size and "file" or "directory",
+      size = size or 0,
+      mode = tonumber("755", 8),
+      mtime = os.time(),
+      inode = 0,
+    }
   end)
   override(disk, "read", function(target, real)
     if files[target] == false then return missing(target) end
@@ -98,7 +105,11 @@ local function fake_files(files, written, scratch)
     return require("runtime.suggest").sorted(names)
   end)
   override(store, "replace", function(target, _, text) return put(target, text) end)
-  override(store, "append", function(target, _, text) return put(target, (disk.read(target) or "") .. text) end)
+  override(
+    store,
+    "append",
+    function(target, _, text) return put(target, (disk.read(target) or "") .. text) end
+  )
   override(store, "remove", function(target)
     if not disk.stat(target) then return missing(target) end
     return put(target, false)
@@ -121,11 +132,18 @@ local function fake_programs(world, runs, lay)
   function child.run(launch) ---@diagnostic disable-line: duplicate-set-field
     local name = path.basename(launch.path)
     local outcome = programs[name] or world.otherwise
-    if not outcome then error(("proc.run: the test has no fake for the program %s"):format(name), 0) end
+    if not outcome then
+      error(("proc.run: the test has no fake for the program %s"):format(name), 0)
+    end
     if type(outcome) == "function" then outcome = outcome(launch.argv, launch.stdin) or {} end
     runs[#runs + 1] = launch.argv
     lay(outcome.files)
-    return { code = outcome.code or 0, stdout = outcome.stdout or "", stderr = outcome.stderr or "", timed_out = outcome.timed_out or false }
+    return {
+      code = outcome.code or 0,
+      stdout = outcome.stdout or "",
+      stderr = outcome.stderr or "",
+      timed_out = outcome.timed_out or false,
+    }
   end
 end
 

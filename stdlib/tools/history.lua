@@ -52,12 +52,25 @@ return function(path, each)
 
   local function read_block(entry, block)
     if block.type == "tool_use" then
-      local call = { hook_event_name = "PreToolUse", tool_name = block.name, tool_input = block.input, tool_use_id = block.id }
+      local call = {
+        hook_event_name = "PreToolUse",
+        tool_name = block.name,
+        tool_input = block.input,
+        tool_use_id = block.id,
+      }
       waiting[#waiting + 1] = from_entry(entry, call)
       if #waiting > MAX_WAITING then each(table.remove(waiting, 1)) end
     elseif block.type == "tool_result" then
-      settle(block.tool_use_id, block.is_error == true and tostring(block.content):find("^PreToolUse:%S+ hook"))
-    elseif block.type == "text" and entry.type == "user" and not entry.isMeta and not entry.isSidechain then
+      settle(
+        block.tool_use_id,
+        block.is_error == true and tostring(block.content):find("^PreToolUse:%S+ hook")
+      )
+    elseif
+      block.type == "text"
+      and entry.type == "user"
+      and not entry.isMeta
+      and not entry.isSidechain
+    then
       each(from_entry(entry, { hook_event_name = "UserPromptSubmit", prompt = block.text }))
     end
   end
@@ -65,9 +78,13 @@ return function(path, each)
   for entry in audit.values(path) do
     if audit.is_record(entry) then
       local past = from_record(entry)
-      if past then each(past) else lacking = lacking + 1 end
+      if past then
+        each(past)
+      else
+        lacking = lacking + 1
+      end
     elseif codec.type(entry) == "object" and type(entry.type) == "string" then
-      local content = type(entry.message) == "table" and entry.message.content
+      local content = type(entry.message) == "table" and entry.message.content or {}
       if type(content) == "string" then content = { { type = "text", text = content } } end
       for _, block in ipairs(type(content) == "table" and content or {}) do
         if type(block) == "table" then read_block(entry, block) end

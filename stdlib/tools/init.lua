@@ -56,7 +56,8 @@ local function plan_policy(plan, file, names)
     plan.texts[file] = starter.POLICY:format(lines)
     plan:create(file:gsub("%.lua$", "_test.lua"), starter.TEST:format(path.basename(file)) .. cases)
   elseif lines ~= "" then
-    plan.texts[file] = old .. (store.missing_newline(file) .. lines):gsub("\n", old:match("\r\n") or "\n")
+    plan.texts[file] = old
+      .. (store.missing_newline(file) .. lines):gsub("\n", old:match("\r\n") or "\n")
   end
 end
 
@@ -65,7 +66,8 @@ end
 ---@param names string[]?
 ---@return tools.Unit[]
 local function plan_scripts(plan, names)
-  local folder, suffix = settings.folder(plan.scope), plan.scope == "local" and ".local.lua" or ".lua"
+  local folder, suffix =
+    settings.folder(plan.scope), plan.scope == "local" and ".local.lua" or ".lua"
   local policy = folder .. "/policy" .. suffix
   local units, shared, seen = {}, {}, {}
   for _, name in ipairs(names or not disk.stat(policy) and { "guard-shell", "protect-files" } or {}) do
@@ -97,7 +99,8 @@ end
 local function run(given)
   if given.user and given["local"] then console.die("give --user or --local, not both") end
   local scope = given.user and "user" or given["local"] and "local" or "project"
-  local plan = setmetatable({ scope = scope, mcp = given.mcp, program = program_name(), texts = {} }, Plan)
+  local plan =
+    setmetatable({ scope = scope, mcp = given.mcp, program = program_name(), texts = {} }, Plan)
   local folder, file = settings.folder(scope), settings.file(scope)
   local valid, problem = pcall(settings.handlers, (plan:json(file)))
   if not valid then console.die("%s: %s. Nothing was changed.", file, problem) end
@@ -119,13 +122,24 @@ local function run(given)
       assert(store.replace(target, text))
     end
     if old ~= text and not said[shown] then
-      console.say("%s%s %s", given.dry_run and "would " or "", (old and "update" or "create") .. (given.dry_run and "" or "d"), console.short(shown))
-      if given.dry_run and name == file then console.say("  %s", console.block(text:gsub("\r", ""):gsub("\t", "  "), "  ")) end
+      console.say(
+        "%s%s %s",
+        given.dry_run and "would " or "",
+        (old and "update" or "create") .. (given.dry_run and "" or "d"),
+        console.short(shown)
+      )
+      if given.dry_run and name == file then
+        console.say("  %s", console.block(text:gsub("\r", ""):gsub("\t", "  "), "  "))
+      end
       said[shown] = true
     end
   end
-  if plan.program ~= "luahook" then console.say("luahook is not on PATH, so the hooks name %s.", console.harmless(plan.program)) end
-  if not given.dry_run then console.say(next(said) and "Next: luahook test, luahook doctor" or "Nothing to change.") end
+  if plan.program ~= "luahook" then
+    console.say("luahook is not on PATH, so the hooks name %s.", console.harmless(plan.program))
+  end
+  if not given.dry_run then
+    console.say(next(said) and "Next: luahook test, luahook doctor" or "Nothing to change.")
+  end
   return 0
 end
 
@@ -142,6 +156,11 @@ protect-files; the others are guard-secrets, format, notify, git-context and tes
   --local      for you alone, in .claude/settings.local.json
   --mcp        run the scripts in an MCP server, on the events that allow it
   --dry-run    show the changes, and make none]],
-  flags = { ["--user"] = flags.SWITCH, ["--local"] = flags.SWITCH, ["--mcp"] = flags.SWITCH, ["--dry-run"] = flags.SWITCH },
+  flags = {
+    ["--user"] = flags.SWITCH,
+    ["--local"] = flags.SWITCH,
+    ["--mcp"] = flags.SWITCH,
+    ["--dry-run"] = flags.SWITCH,
+  },
   run = run,
 }

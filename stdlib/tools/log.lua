@@ -6,7 +6,8 @@ local disk = require("runtime.disk")
 local flags = require("runtime.flags")
 local suggest = require("runtime.suggest")
 
-local VERDICTS = { halt = true, deny = true, ask = true, defer = true, allow = true, none = true, failure = true }
+local VERDICTS =
+  { halt = true, deny = true, ask = true, defer = true, allow = true, none = true, failure = true }
 local UNITS = { m = 60, h = 3600, d = 86400 }
 
 ---@param valid table<string, any>?
@@ -17,7 +18,9 @@ local function choice(valid)
     read = function(given, value, flag)
       local set = given[flag:sub(3)] or {}
       for name in value:gmatch("[^,]+") do
-        if valid and not valid[name] then return "one of " .. table.concat(suggest.sorted(valid), ", ") end
+        if valid and not valid[name] then
+          return "one of " .. table.concat(suggest.sorted(valid), ", ")
+        end
         set[name] = true
       end
       given[flag:sub(3)] = set
@@ -30,7 +33,9 @@ local SINCE = {
   value = true,
   read = function(given, value)
     local count, unit = value:match("^(%d%d?%d?%d?)([mhd])$")
-    if not count and not value:find("^%d%d%d%d%-%d%d%-%d%d") then return "a date, or an age such as 30m, 2h or 7d" end
+    if not count and not value:find("^%d%d%d%d%-%d%d%-%d%d") then
+      return "a date, or an age such as 30m, 2h or 7d"
+    end
     given.since = count and os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - count * UNITS[unit]) or value
   end,
 }
@@ -40,12 +45,19 @@ local SINCE = {
 ---@param given runtime.Options
 ---@return boolean
 local function is_wanted(record, line, given)
-  return (not given.verdict or given.verdict[record.verdict] or given.verdict.failure and record.failure ~= nil)
+  return (
+    not given.verdict
+    or given.verdict[record.verdict]
+    or given.verdict.failure and record.failure ~= nil
+  )
     and (not given.event or given.event[record.event])
     and (not given.tool or given.tool[record.tool])
     and (not given.session or given.session[record.fields.session_id])
     and (not given.since or record.time >= given.since)
-    and (not given.grep or line:find(require("runtime.codec").encode(given.grep):sub(2, -2), 1, true) ~= nil)
+    and (
+      not given.grep
+      or line:find(require("runtime.codec").encode(given.grep):sub(2, -2), 1, true) ~= nil
+    )
 end
 
 ---@param record tools.Record
@@ -53,7 +65,14 @@ local function show(record)
   local what = console.harmless(record.tool or record.event or "(no event)")
   local gist = console.harmless(audit.gist(record.input, record.fields), 100)
   local time = console.paint("faint", console.harmless(record.time))
-  console.say("%s %s %s  %s%s", time, console.verdict(record.verdict), what, gist, record.dry_run and "  (dry run)" or "")
+  console.say(
+    "%s %s %s  %s%s",
+    time,
+    console.verdict(record.verdict),
+    what,
+    gist,
+    record.dry_run and "  (dry run)" or ""
+  )
   local reason = record.reason or record.failure
   if reason then console.say("    %s", console.paint("faint", console.harmless(reason, 300))) end
 end
@@ -62,7 +81,10 @@ end
 ---@return string[] # the most frequent first
 local function ranked(counts)
   local keys = suggest.sorted(counts)
-  table.sort(keys, function(a, b) return counts[a] > counts[b] or counts[a] == counts[b] and a < b end)
+  table.sort(
+    keys,
+    function(a, b) return counts[a] > counts[b] or counts[a] == counts[b] and a < b end
+  )
   return keys
 end
 
@@ -74,7 +96,9 @@ local function default_files()
   while disk.stat(path .. "." .. #files) do
     table.insert(files, 1, path .. "." .. #files)
   end
-  if not disk.stat(path) then console.die("there is no log at %s. A hook line with --audit writes it.", path) end
+  if not disk.stat(path) then
+    console.die("there is no log at %s. A hook line with --audit writes it.", path)
+  end
   return files
 end
 
@@ -90,13 +114,20 @@ local function run(given)
     for record, line in audit.values(path) do
       if not audit.is_record(record) then
         skipped = skipped + 1
-      elseif is_wanted(record, line --[[@as string]], given) then
+      elseif
+        is_wanted(record, line --[[@as string]], given)
+      then
         total, failures = total + 1, failures + (record.failure and 1 or 0)
         tally("verdicts", record.verdict)
         tally("events", record.event)
         tally("tools", record.tool)
         local rule = tostring(record.reason):match("%[([%w.-]+)%]$")
-        tally("decided by", record.verdict ~= "none" and record.script and (rule or ("%s:%s"):format(record.script, record.line or "?")))
+        tally(
+          "decided by",
+          record.verdict ~= "none"
+            and record.script
+            and (rule or ("%s:%s"):format(record.script, record.line or "?"))
+        )
         if given.json then console.say("%s", require("runtime.codec").encode(record)) end
         if not given.json and not given.summary then show(record) end
       end
@@ -118,7 +149,12 @@ local function run(given)
   for _, verdict in ipairs(ranked(tallies.verdicts)) do
     parts[#parts + 1] = ("%d %s"):format(tallies.verdicts[verdict], console.harmless(verdict))
   end
-  console.say("%s; %s%s", table.concat(parts, ", "), console.count(failures, "failure"), skipped > 0 and "; " .. lost or "")
+  console.say(
+    "%s; %s%s",
+    table.concat(parts, ", "),
+    console.count(failures, "failure"),
+    skipped > 0 and "; " .. lost or ""
+  )
   return 0
 end
 

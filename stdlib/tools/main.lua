@@ -20,7 +20,16 @@ M.VERSION = "0.1.0"
 ---@field operand (fun(options: runtime.Options, argument: string): string?)? default: add to `operands`
 ---@field run fun(options: runtime.Options): integer returns the exit status
 
-local COMMANDS = { check = true, doctor = true, init = true, log = true, mcp = true, replay = true, test = true, try = true }
+local COMMANDS = {
+  check = true,
+  doctor = true,
+  init = true,
+  log = true,
+  mcp = true,
+  replay = true,
+  test = true,
+  try = true,
+}
 
 local USAGE = [[
 Usage: luahook [OPTION...] SCRIPT... < event.json
@@ -58,10 +67,16 @@ Commands:
 ---@return string
 function M.neither(word)
   if embedded("scripts/" .. word .. ".lua", true) then
-    return ("'%s' is a ready-made script: give -e 'use(\"%s\")', or a file with that line"):format(word, word)
+    return ("'%s' is a ready-made script: give -e 'use(\"%s\")', or a file with that line"):format(
+      word,
+      word
+    )
   end
   local hint = COMMANDS[word] and " here (a command comes first)" or suggest.hint(word, COMMANDS)
-  return ("'%s' is no command%s, and no script, which ends in .lua or contains a /"):format(word, hint)
+  return ("'%s' is no command%s, and no script, which ends in .lua or contains a /"):format(
+    word,
+    hint
+  )
 end
 
 ---Answers --help and --version, and a person who started a hook by hand. Never returns.
@@ -71,8 +86,12 @@ function M.explain(given)
     console.say("%s", given.help and USAGE or ("luahook %s (%s)"):format(M.VERSION, _VERSION))
     console.exit(0)
   end
-  console.die("%s", given.problem or "a hook reads an event, as JSON, from stdin. To make one up:\n\z
-    luahook try SCRIPT --bash 'git status'\nSee also luahook --help.")
+  console.die(
+    "%s",
+    given.problem
+      or "a hook reads an event, as JSON, from stdin. To make one up:\n\z
+    luahook try SCRIPT --bash 'git status'\nSee also luahook --help."
+  )
 end
 
 ---For a person at a shell, a script is where the shell would find it, or ready-made.
@@ -85,7 +104,8 @@ function M.script(given, argument)
   elseif embedded("scripts/" .. argument .. ".lua", true) then
     table.insert(given.scripts, { code = ("use(%q)"):format(argument) })
   else
-    return require("tools.catalog").unknown(argument) .. "; a file's name ends in .lua or contains a /"
+    return require("tools.catalog").unknown(argument)
+      .. "; a file's name ends in .lua or contains a /"
   end
 end
 
@@ -122,7 +142,8 @@ function M.dispatch(argv)
     console.say("%s", command.usage)
     console.exit(0)
   end
-  local problem = given.problem or command.runs_scripts and not given.scripts[1] and "no script was given"
+  local problem = given.problem
+    or command.runs_scripts and not given.scripts[1] and "no script was given"
   if problem then console.die("%s\nSee luahook %s --help.", problem, name) end
 
   -- The tools use the public modules too, and may read anything.

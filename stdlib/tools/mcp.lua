@@ -44,10 +44,14 @@ end
 ---@param id any
 ---@param code integer
 ---@param message string
-function Server:refuse(id, code, message) self:send({ id = id or codec.null, error = { code = code, message = message } }) end
+function Server:refuse(id, code, message)
+  self:send({ id = id or codec.null, error = { code = code, message = message } })
+end
 
 ---Takes no more calls, and ends those under way.
-function Server:stop() self.closing, self.lines = 0, {} end
+function Server:stop()
+  self.closing, self.lines = 0, {}
+end
 
 ---There is no exit status here, and a tool error fails open: the refusal is all in the text.
 ---@param id any
@@ -60,11 +64,18 @@ function Server:answer(id, result)
     fields.decision, fields.reason = "block", shown.report.reason or shown.report.failure
     text = codec.encode(fields)
   end
-  self:send({ id = id, result = { content = { { type = "text", text = text == "" and "{}" or text } } } })
+  self:send({
+    id = id,
+    result = { content = { { type = "text", text = text == "" and "{}" or text } } },
+  })
   store.write(2, shown.stderr)
   if not self.options.audit then return end
   local started, writer = pcall(require("tools.audit").start, self.options, result)
-  if started then table.insert(self.jobs, writer) else console.complain(tostring(writer)) end
+  if started then
+    table.insert(self.jobs, writer)
+  else
+    console.complain(tostring(writer))
+  end
 end
 
 ---@type table<string, fun(self: tools.Server, params: table, id: any): table?>
@@ -84,12 +95,14 @@ function METHODS.ping() return {} end
 METHODS["tools/list"] = function() return { tools = { TOOL } } end
 
 METHODS["tools/call"] = function(self, params, id)
-  if params.name ~= TOOL.name then return self:refuse(id, INVALID_PARAMS, "Unknown tool: the only one is hook") end
-  local event, problem = require("tools.arguments").restore(codec.type(params.arguments) == "object" and params.arguments or {})
-  local started, job = false, problem
-  if not problem then
-    started, job = pcall(collect.start, self.options, event)
+  if params.name ~= TOOL.name then
+    return self:refuse(id, INVALID_PARAMS, "Unknown tool: the only one is hook")
   end
+  local event, problem = require("tools.arguments").restore(
+    codec.type(params.arguments) == "object" and params.arguments or {}
+  )
+  if problem then return self:answer(id, collect.failure(self.options, event, problem)) end
+  local started, job = pcall(collect.start, self.options, event)
   if not started then return self:answer(id, collect.failure(self.options, event, tostring(job))) end
   job.id = id
   table.insert(self.jobs, job)
@@ -107,11 +120,15 @@ end
 
 ---@param line string|false
 function Server:receive(line)
-  if not line then return self:refuse(nil, INVALID_REQUEST, "The line is longer than the limit of 64 MiB") end
+  if not line then
+    return self:refuse(nil, INVALID_REQUEST, "The line is longer than the limit of 64 MiB")
+  end
   if not line:find("%S") then return end
   local message, problem = codec.decode(line)
   if problem then return self:refuse(nil, PARSE_ERROR, "Parse error: " .. problem) end
-  if codec.type(message) ~= "object" then return self:refuse(nil, INVALID_REQUEST, "A request must be an object") end
+  if codec.type(message) ~= "object" then
+    return self:refuse(nil, INVALID_REQUEST, "A request must be an object")
+  end
   local id, method, params = message.id, message.method, message.params or {}
   local has_id = type(id) == "string" or type(id) == "number" and id - id == 0
   if method == nil and (message.result or message.error) then return end -- a response; we ask nothing
@@ -119,11 +136,15 @@ function Server:receive(line)
     return self:refuse(has_id and id, INVALID_REQUEST, "Invalid request")
   end
   if id == nil then
-    if method == "notifications/cancelled" and type(params) == "table" then self:cancel(params.requestId) end
+    if method == "notifications/cancelled" and type(params) == "table" then
+      self:cancel(params.requestId)
+    end
     return
   end
   if not METHODS[method] then return self:refuse(id, NO_METHOD, "Method not found") end
-  if codec.type(params) ~= "object" then return self:refuse(id, INVALID_PARAMS, "The params must be an object") end
+  if codec.type(params) ~= "object" then
+    return self:refuse(id, INVALID_PARAMS, "The params must be an object")
+  end
   local ok, result = pcall(METHODS[method], self, params, id)
   if not ok then return self:refuse(id, INVALID_PARAMS, tostring(result)) end
   if result then self:send({ id = id, result = result }) end
@@ -141,7 +162,11 @@ function Server:read()
     local stop = chunk:find("\n", from, true)
     local piece = chunk:sub(from, stop and stop - 1)
     self.size, from = self.size + #piece, from + #piece + 1
-    if self.size > MAX_LINE then self.partial = {} else table.insert(self.partial, piece) end
+    if self.size > MAX_LINE then
+      self.partial = {}
+    else
+      table.insert(self.partial, piece)
+    end
     if stop then
       table.insert(self.lines, self.size <= MAX_LINE and table.concat(self.partial))
       self.partial, self.size = {}, 0
@@ -167,7 +192,8 @@ end
 ---@param options runtime.Options
 ---@return integer
 local function run(options)
-  local server = setmetatable({ options = options, jobs = {}, lines = {}, partial = {}, size = 0 }, Server)
+  local server =
+    setmetatable({ options = options, jobs = {}, lines = {}, partial = {}, size = 0 }, Server)
   local signals = collect.signals()
   while true do
     while server.lines[1] ~= nil and #server.jobs < MAX_JOBS do
@@ -179,7 +205,11 @@ local function run(options)
       if job.id ~= nil then process.kill(job.pid, collect.SIGTERM) end
     end
     local listens = not server.closing and server.lines[1] == nil
-    local ready = collect.step(server.jobs, { [signals] = "read", [0] = listens and "read" or nil }, left and math.max(left, 0.05))
+    local ready = collect.step(
+      server.jobs,
+      { [signals] = "read", [0] = listens and "read" or nil },
+      left and math.max(left, 0.05)
+    )
     if ready[signals] and file.read(signals) then server:stop() end
     server:reap()
     if ready[0] and not server.closing then server:read() end
@@ -195,7 +225,9 @@ Serves the scripts on stdin and stdout as an MCP server with one tool, "hook", f
 mcp_tool hooks. It takes a hook's options. `luahook init --mcp` writes the settings for it.]],
   runs_scripts = true,
   operand = function(given, argument) -- as on a hook's line: a relative script is the project's
-    if require("runtime.options").is_word(argument) then return require("tools.main").neither(argument) end
+    if require("runtime.options").is_word(argument) then
+      return require("tools.main").neither(argument)
+    end
     table.insert(given.scripts, { path = argument })
   end,
   run = run,

@@ -19,7 +19,8 @@ local MAX_GRANTS = 8 -- that one run may turn out to lack, one after another
 ---@param files table<string, string>?
 ---@return tools.World
 local function busy_world(files)
-  local world = { files = { [".git/HEAD"] = "ref: refs/heads/main\n" }, otherwise = { stdout = "?? probe\0" } }
+  local world =
+    { files = { [".git/HEAD"] = "ref: refs/heads/main\n" }, otherwise = { stdout = "?? probe\0" } }
   for extension in EDITED:gmatch("%S+") do
     world.files["luahook-probe." .. extension] = ""
   end
@@ -52,7 +53,8 @@ local function try(options, event, world, found)
   found.missing[name] = found.missing[name] or {}
   for _ = 1, MAX_GRANTS do
     local scratch <close> = fakes.scratch()
-    local report = collect.run(trial, samples.complete(event), fakes.within(world, scratch.path)).report
+    local report =
+      collect.run(trial, samples.complete(event), fakes.within(world, scratch.path)).report
     for _, set in ipairs({ "handled", "used" }) do
       for key in pairs(report.notes[set] or {}) do
         found[set][key] = true

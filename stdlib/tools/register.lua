@@ -59,10 +59,16 @@ local function add_server(plan, server, arguments)
   local name, where = settings.servers(plan.scope)
   where[#where + 1] = server
   if not settings.get(plan:json(name), where, "object") then
-    plan:set(name, where, object("command", plan.program, "args", { "mcp", table.unpack(arguments) }))
+    plan:set(
+      name,
+      where,
+      object("command", plan.program, "args", { "mcp", table.unpack(arguments) })
+    )
   end
   ensure_listed(plan, settings.file(plan.scope), { "permissions", "deny" }, "mcp__" .. server)
-  if plan.scope == "project" then ensure_listed(plan, settings.file(plan.scope), { "enabledMcpjsonServers" }, server) end
+  if plan.scope == "project" then
+    ensure_listed(plan, settings.file(plan.scope), { "enabledMcpjsonServers" }, server)
+  end
 end
 
 ---The handler that runs this script on this event already, if there is one.
@@ -76,7 +82,9 @@ local function existing(plan, event, unit, server)
     local line = handler.event == event and settings.line(handler.fields)
     if handler.event == event and handler.fields.server == server then return handler end
     for _, script in ipairs(line and line.options.scripts or {}) do
-      if script.path and path.resolve(script.path) == path.resolve(unit.file) then return handler end
+      if script.path and path.resolve(script.path) == path.resolve(unit.file) then
+        return handler
+      end
     end
   end
 end
@@ -88,7 +96,8 @@ end
 local function add_handler(plan, unit, event, grants)
   local entry, name = unit.entry, settings.file(plan.scope)
   local after = AFTER_TOOL[event] and entry.after
-  local server = (unit.name == "policy" and "luahook" or "luahook-" .. unit.name) .. (after and "-output" or "")
+  local server = (unit.name == "policy" and "luahook" or "luahook-" .. unit.name)
+    .. (after and "-output" or "")
   server = server .. (plan.scope == "project" and "" or "-" .. plan.scope)
   local as_tool, old = plan.mcp and events[event].input, existing(plan, event, unit, server)
   if old and (not as_tool or old.fields.type == "mcp_tool") then return end
@@ -98,31 +107,67 @@ local function add_handler(plan, unit, event, grants)
   local relative = plan.scope ~= "user" and path.relative(unit.file)
   local kept = old and settings.line(old.fields) -- a line that becomes a server keeps its options
   local timeout = math.ceil((kept and kept.options or options.parse(flags)).timeout) + MARGIN
-  local closes = entry.guard and events[event].refusal and events[event].refusal ~= "resume" and "block" or nil
+  local closes = entry.guard
+      and events[event].refusal
+      and events[event].refusal ~= "resume"
+      and "block"
+    or nil
   local handler
   if as_tool then
-    flags[#flags + 1] = relative or unit.file
-    for i, argument in ipairs(kept and kept.arguments or {}) do
-      kept.arguments[i] = relative and argument:find("^/") and path.inside(argument) and path.relative(argument) or argument
+    flags[#flags + 1] = unit.file
+    local arguments = kept and kept.arguments or flags
+    for i, argument in ipairs(arguments) do
+      arguments[i] = relative
+          and argument:find("^/")
+          and path.inside(argument)
+          and path.relative(argument)
+        or argument
     end
-    add_server(plan, server, kept and kept.arguments or flags)
+    add_server(plan, server, arguments)
     local input = object()
     for i, field in ipairs(require("tools.arguments").fields(event)) do
       input[i] = { field.name, "${" .. field.name .. "}" }
     end
     local blocks = options.parse(flags).on_failure ~= "warn" and "block" or nil
-    handler = object("type", "mcp_tool", "server", server, "tool", "hook", "input", input, "timeout", timeout, "onFailure", blocks)
+    handler = object(
+      "type",
+      "mcp_tool",
+      "server",
+      server,
+      "tool",
+      "hook",
+      "input",
+      input,
+      "timeout",
+      timeout,
+      "onFailure",
+      blocks
+    )
   else
-    local script = relative and ('"$CLAUDE_PROJECT_DIR/%s"'):format(relative) or shell.quote(unit.file)
+    local script = relative and ('"$CLAUDE_PROJECT_DIR/%s"'):format(relative)
+      or shell.quote(unit.file)
     for i, flag in ipairs(flags) do
       flags[i] = flag:gsub("=(.*)", function(value) return "=" .. shell.quote(value) end)
     end
     table.insert(flags, 1, shell.quote(plan.program))
-    handler = object("type", "command", "command", table.concat(flags, " ") .. " " .. script, "timeout", timeout, "onFailure", closes)
+    handler = object(
+      "type",
+      "command",
+      "command",
+      table.concat(flags, " ") .. " " .. script,
+      "timeout",
+      timeout,
+      "onFailure",
+      closes
+    )
   end
   if old then return plan:set(name, old.path, handler) end
   local groups = settings.get(plan:json(name), { "hooks", event }, "array") or {}
-  plan:set(name, { "hooks", event, #groups + 1 }, object("matcher", entry.matcher, "hooks", { handler }))
+  plan:set(
+    name,
+    { "hooks", event, #groups + 1 },
+    object("matcher", entry.matcher, "hooks", { handler })
+  )
 end
 
 ---@param plan tools.Plan

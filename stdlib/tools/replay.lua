@@ -13,7 +13,8 @@ local host = require("host.answer")
 local AT_ONCE = 4
 
 ---Loaded before the forks, so that each child need not.
-local WARM = "tool shell path shell.walk shell.words shell.values shell.expansions shell.redirects \z
+local WARM =
+  "tool shell path shell.walk shell.words shell.values shell.expansions shell.redirects \z
   shell.options shell.place shell.scope shell.builtins shell.unwrap shell.output runtime.report"
 
 ---@class tools.Replay
@@ -39,9 +40,14 @@ local function compare(replay, past, report)
   counts.failures = counts.failures + (report.failure and 1 or 0)
   counts.faked = counts.faked + ((report.notes.runs or {})[1] and 1 or 0)
   -- A policy that remembers must see its events one after another.
-  replay.at_once = (report.notes.required or {}).state and 1 or counts.events == 1 and AT_ONCE or replay.at_once
-  if host.elapsed() - replay.shown > 0.1 then progress(replay, ("%d events, %d changed"):format(counts.events, counts.changed)) end
-  local same = report.verdict == past.verdict or past.rough and past.verdict == "deny" and report.verdict == "halt"
+  replay.at_once = (report.notes.required or {}).state and 1
+    or counts.events == 1 and AT_ONCE
+    or replay.at_once
+  if host.elapsed() - replay.shown > 0.1 then
+    progress(replay, ("%d events, %d changed"):format(counts.events, counts.changed))
+  end
+  local same = report.verdict == past.verdict
+    or past.rough and past.verdict == "deny" and report.verdict == "halt"
   if same and not report.failure then return end
 
   counts.changed = counts.changed + (same and 0 or 1)
@@ -49,13 +55,22 @@ local function compare(replay, past, report)
   local gist = require("secrets").mask(audit.gist(event.tool_input, event))
   local reason = report.reason or report.failure
   if replay.given.json then
-    local change = { time = past.time, event = event.hook_event_name, tool = event.tool_name, input = gist }
-    change.was, change.now, change.reason, change.altered = past.verdict, report.verdict, reason, past.altered
+    local change =
+      { time = past.time, event = event.hook_event_name, tool = event.tool_name, input = gist }
+    change.was, change.now, change.reason, change.altered =
+      past.verdict, report.verdict, reason, past.altered
     return console.say("%s", codec.encode(change))
   end
   local what = console.harmless(event.tool_name or event.hook_event_name)
   local note = past.altered and "  (masked or cut in the log)" or ""
-  console.say("%s -> %s %s  %s%s", console.verdict(past.verdict), console.verdict(report.verdict), what, console.harmless(gist, 100), note)
+  console.say(
+    "%s -> %s %s  %s%s",
+    console.verdict(past.verdict),
+    console.verdict(report.verdict),
+    what,
+    console.harmless(gist, 100),
+    note
+  )
   if reason then console.say("    %s", console.paint("faint", console.harmless(reason, 300))) end
 end
 
@@ -91,7 +106,9 @@ local function run(given)
   drain(replay, 0)
   progress(replay, "")
 
-  local parts = { ("%s replayed, %d would change"):format(console.count(counts.events, "event"), counts.changed) }
+  local parts = {
+    ("%s replayed, %d would change"):format(console.count(counts.events, "event"), counts.changed),
+  }
   for _, remark in ipairs({
     { "failures", "%d failed" },
     { "faked", "%d asked for a program, which was not run" },
@@ -101,7 +118,11 @@ local function run(given)
     parts[#parts + 1] = counts[remark[1]] > 0 and remark[2]:format(counts[remark[1]]) or nil
   end
   local summary = table.concat(parts, "; ")
-  if given.json then console.complain(summary) else console.say("%s", summary) end
+  if given.json then
+    console.complain(summary)
+  else
+    console.say("%s", summary)
+  end
   return counts.failures > 0 and 1 or 0
 end
 

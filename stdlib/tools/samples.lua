@@ -8,9 +8,11 @@ local M = {}
 
 local TOOL = '"tool_name":"Bash","tool_input":{"command":"echo hello"}'
 local CALL = TOOL .. ',"tool_use_id":"toolu_sample"'
-local STOP = '"stop_hook_active":false,"last_assistant_message":"Done.","background_tasks":[],"session_crons":[]'
+local STOP =
+  '"stop_hook_active":false,"last_assistant_message":"Done.","background_tasks":[],"session_crons":[]'
 local AGENT = '"agent_id":"agent-sample","agent_type":"general-purpose"'
-local SWITCH = '"from_model":"model-a","to_model":"model-b","requested_model":null,"source":"command"'
+local SWITCH =
+  '"from_model":"model-a","to_model":"model-b","requested_model":null,"source":"command"'
 local TASK = '"task_id":"1","task_subject":"Write the tests"'
 
 ---Each event's own fields, as JSON.
@@ -18,7 +20,8 @@ local FIELDS = {
   PreToolUse = CALL,
   PermissionRequest = TOOL .. ',"permission_suggestions":[]',
   PermissionDenied = CALL .. ',"reason":"Not allowed in this mode"',
-  PostToolUse = CALL .. ',"tool_response":{"stdout":"hello","stderr":"","interrupted":false},"duration_ms":10',
+  PostToolUse = CALL
+    .. ',"tool_response":{"stdout":"hello","stderr":"","interrupted":false},"duration_ms":10',
   PostToolUseFailure = CALL .. ',"error":"Exit code 1","is_interrupt":false',
   PostToolBatch = '"tool_calls":[{' .. CALL .. ',"tool_response":"hello"}]',
   PreSkillShellCommand = CALL .. ',"command_name":"sample","invoked_by":"user"',
@@ -52,7 +55,8 @@ local FIELDS = {
   MessageDisplay = '"turn_id":"1","message_id":"1","index":0,"final":true,"delta":"Hello"',
 }
 
-local PATHS = { "cwd", "file_path", "notebook_path", "old_cwd", "new_cwd", "directory", "worktree_path" }
+local PATHS =
+  { "cwd", "file_path", "notebook_path", "old_cwd", "new_cwd", "directory", "worktree_path" }
 
 ---The client sends these fields as absolute paths.
 ---@param holder any
@@ -72,9 +76,29 @@ end
 local function response_of(name, input)
   if type(input) ~= "table" then return nil end
   local path, patch = input.file_path, codec.array({})
-  if name == "Read" then return { type = "text", file = { filePath = path, content = "", numLines = 0, startLine = 1, totalLines = 0 } } end
-  if name == "Write" then return { type = "create", filePath = path, content = input.content, structuredPatch = patch, originalFile = codec.null } end
-  if name == "Edit" then return { filePath = path, oldString = input.old_string, newString = input.new_string, structuredPatch = patch } end
+  if name == "Read" then
+    return {
+      type = "text",
+      file = { filePath = path, content = "", numLines = 0, startLine = 1, totalLines = 0 },
+    }
+  end
+  if name == "Write" then
+    return {
+      type = "create",
+      filePath = path,
+      content = input.content,
+      structuredPatch = patch,
+      originalFile = codec.null,
+    }
+  end
+  if name == "Edit" then
+    return {
+      filePath = path,
+      oldString = input.old_string,
+      newString = input.new_string,
+      structuredPatch = patch,
+    }
+  end
 end
 
 ---A whole event from some of its fields. Relative paths are taken from the project.

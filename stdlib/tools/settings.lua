@@ -27,7 +27,9 @@ local M = {}
 ---@return string # the user's own .claude
 local function user_folder()
   local home = disk.folder_in("HOME")
-  return disk.folder_in("CLAUDE_CONFIG_DIR") or home and home .. "/.claude" or error("HOME is not set", 0)
+  return disk.folder_in("CLAUDE_CONFIG_DIR")
+    or home and home .. "/.claude"
+    or error("HOME is not set", 0)
 end
 
 ---@param scope tools.Scope
@@ -36,7 +38,9 @@ function M.folder(scope) return scope == "user" and user_folder() or disk.absolu
 
 ---@param scope tools.Scope
 ---@return string
-function M.file(scope) return M.folder(scope) .. (scope == "local" and "/settings.local.json" or "/settings.json") end
+function M.file(scope)
+  return M.folder(scope) .. (scope == "local" and "/settings.local.json" or "/settings.json")
+end
 
 ---Where a scope's MCP servers are listed.
 ---@param scope tools.Scope
@@ -44,8 +48,10 @@ function M.file(scope) return M.folder(scope) .. (scope == "local" and "/setting
 ---@return string[] path in it
 function M.servers(scope)
   if scope == "project" then return disk.absolute(".mcp.json"), { "mcpServers" } end
-  local name = (disk.folder_in("CLAUDE_CONFIG_DIR") or user_folder():match("^(.*)/")) .. "/.claude.json"
-  return name, scope == "user" and { "mcpServers" } or { "projects", require("path").roots()[1], "mcpServers" }
+  local name = (disk.folder_in("CLAUDE_CONFIG_DIR") or user_folder():match("^(.*)/"))
+    .. "/.claude.json"
+  return name,
+    scope == "user" and { "mcpServers" } or { "projects", require("path").roots()[1], "mcpServers" }
 end
 
 ---A settings file. One that is missing or blank is an empty object.
@@ -54,12 +60,15 @@ end
 ---@return string text or the problem
 function M.read(name)
   local text, problem, errno = disk.read(name)
-  if not text and errno ~= require("host.file").ENOENT then return nil, "cannot read " .. problem end
+  if not text and errno ~= require("host.file").ENOENT then
+    return nil, "cannot read " .. problem
+  end
   if not text or not text:gsub("^\u{FEFF}", ""):find("%S") then return {}, "{}\n" end
   local value
   value, problem = codec.decode(text)
   if codec.type(value) == "object" then return value, text end
-  return nil, ("%s: %s"):format(name, problem and "not valid JSON: " .. problem or "not a JSON object")
+  return nil,
+    ("%s: %s"):format(name, problem and "not valid JSON: " .. problem or "not a JSON object")
 end
 
 ---The value at a path. Raises if something on the way has the wrong type.
@@ -71,9 +80,18 @@ function M.get(value, path, wanted)
   for i, key in ipairs(path) do
     value = value[key]
     if value == nil then return nil end
-    local needed = not path[i + 1] and wanted or type(path[i + 1]) == "string" and "object" or "array"
+    local needed = not path[i + 1] and wanted
+      or type(path[i + 1]) == "string" and "object"
+      or "array"
     if codec.type(value) ~= needed then
-      error(("%s must be an %s, not %s"):format(table.concat(path, ".", 1, i), needed, codec.type(value)), 0)
+      error(
+        ("%s must be an %s, not %s"):format(
+          table.concat(path, ".", 1, i),
+          needed,
+          codec.type(value)
+        ),
+        0
+      )
     end
   end
   return value
@@ -90,7 +108,12 @@ function M.handlers(settings)
       if not handlers then error(("hooks.%s.%d has no list of hooks"):format(event, i), 0) end
       for j in ipairs(handlers) do
         local path = { "hooks", event, i, "hooks", j }
-        list[#list + 1] = { event = event, matcher = group.matcher, fields = M.get(settings, path, "object"), path = path }
+        list[#list + 1] = {
+          event = event,
+          matcher = group.matcher,
+          fields = M.get(settings, path, "object"),
+          path = path,
+        }
       end
     end
   end
@@ -103,7 +126,10 @@ end
 ---@return shell.Command? luahook's
 ---@return shell.Command[] all
 local function parse(text, project, home)
-  local variables = ("CLAUDE_PROJECT_DIR=%s HOME=%s\n"):format(shell.quote(project), shell.quote(home))
+  local variables = ("CLAUDE_PROJECT_DIR=%s HOME=%s\n"):format(
+    shell.quote(project),
+    shell.quote(home)
+  )
   local commands = shell.commands(variables .. text, { cwd = project }) or {}
   for _, command in ipairs(commands) do
     if command.name == "luahook" then return command, commands end
@@ -118,7 +144,8 @@ local function shell_line(text)
   local plain, spaced = parse(text, "/p", "/h"), parse(text, "/p q", "/h")
   command = command or plain
   if not command then return nil end
-  local line = { program = command.argv[1], arguments = table.move(command.argv, 2, #command.argv, 1, {}) }
+  local line =
+    { program = command.argv[1], arguments = table.move(command.argv, 2, #command.argv, 1, {}) }
   line.unquoted = plain ~= nil and (not spaced or #spaced.argv ~= #plain.argv)
   line.masked = all[#all] ~= command or text:find("[^&]&%s*$") ~= nil
   for _, redirect in ipairs(command.redirects) do
@@ -139,7 +166,11 @@ function M.line(entry)
   if type(entry.args) ~= "table" then
     line = shell_line(entry.command)
   elseif require("path").basename(entry.command) == "luahook" then
-    local function filled(text) return (tostring(text):gsub("%${CLAUDE_PROJECT_DIR[^}]*}", function() return disk.project() end)) end
+    local function filled(text)
+      return (
+        tostring(text):gsub("%${CLAUDE_PROJECT_DIR[^}]*}", function() return disk.project() end)
+      )
+    end
     line = { program = filled(entry.command), arguments = {} }
     for i, argument in ipairs(entry.args) do
       line.arguments[i] = filled(argument)

@@ -47,7 +47,8 @@ local function members(text, at)
     local member = { key = #list + 1, start = at, value = at }
     if keyed then
       local after = skip(text, at)
-      member.key, member.value = codec.decode(text:sub(at, after - 1)), text:match("^%s*:%s*()", after)
+      member.key, member.value =
+        codec.decode(text:sub(at, after - 1)), text:match("^%s*:%s*()", after)
     end
     member.stop = skip(text, member.value)
     list[#list + 1], at = member, text:match("^%s*,?%s*()", member.stop)
@@ -63,11 +64,16 @@ local function render(value, newline, unit)
   if type(value) ~= "table" then return codec.encode(value) end
   local items, inner = {}, newline and newline .. unit
   for i, item in ipairs(value) do
-    items[i] = value.ordered and codec.encode(item[1]) .. ": " .. render(item[2], inner, unit) or render(item, inner, unit)
+    items[i] = value.ordered and codec.encode(item[1]) .. ": " .. render(item[2], inner, unit)
+      or render(item, inner, unit)
   end
   local open, close = value.ordered and "{" or "[", value.ordered and "}" or "]"
   if not items[1] then return open .. close end
-  return open .. (inner or "") .. table.concat(items, "," .. (inner or " ")) .. (newline or "") .. close
+  return open
+    .. (inner or "")
+    .. table.concat(items, "," .. (inner or " "))
+    .. (newline or "")
+    .. close
 end
 
 ---Sets the value at a path, making the objects and arrays on the way. An index past the end of
@@ -80,7 +86,7 @@ function M.set(text, path, value)
   local eol, unit = text:match("\r?\n") or "\n", text:match("\n([ \t]+)%S") or "  "
   local function line_of(at) return eol .. (text:sub(1, at):match("^.*\n([ \t]*)") or "") end
 
-  local at, depth, list = text:find("[[{]") --[[@as integer]], 1, nil
+  local at, depth, list = assert(text:find("[[{]")), 1, nil
   while path[depth] do
     local found
     list = members(text, at)
@@ -107,7 +113,12 @@ function M.set(text, path, value)
     return text:sub(1, at) .. inside .. text:sub(skip(text, at) - 1)
   end
   local newline = text:sub(at, last.start):find("\n") and line_of(last.start) or nil
-  return text:sub(1, last.stop - 1) .. "," .. (newline or " ") .. key .. render(value, newline, unit) .. text:sub(last.stop)
+  return text:sub(1, last.stop - 1)
+    .. ","
+    .. (newline or " ")
+    .. key
+    .. render(value, newline, unit)
+    .. text:sub(last.stop)
 end
 
 return M

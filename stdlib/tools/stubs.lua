@@ -23,9 +23,13 @@ local function stub(name)
     if line:find("^%-%-%-") then
       comment = comment .. line .. "\n"
     else
-      local head, field = line:match("^function " .. name .. "%.[%w_]+%b()"), line:match("^" .. name .. "%.[%w_]+ = ")
+      local head, field =
+        line:match("^function " .. name .. "%.[%w_]+%b()"), line:match("^" .. name .. "%.[%w_]+ = ")
       local declares = line == "" and (comment:find("@class") or comment:find("@alias"))
-      parts[#parts + 1] = head and comment .. head .. " end\n" or field and comment .. field .. "nil\n" or declares and comment or nil
+      parts[#parts + 1] = head and comment .. head .. " end\n"
+        or field and comment .. field .. "nil\n"
+        or declares and comment
+        or nil
       comment = ""
     end
   end

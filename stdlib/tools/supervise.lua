@@ -32,7 +32,13 @@ return function(options)
     require("runtime.hook")(options)
   end
   local shown = options.dry_run and require("tools.rehearse")(options, result) or result
-  host.send(shown.status, shown.stdout, (shown.stderr:gsub("\0", "")), nil, options.audit and LINGER or nil)
+  host.send(
+    shown.status,
+    shown.stdout,
+    (shown.stderr:gsub("\0", "")),
+    nil,
+    options.audit and LINGER or nil
+  )
   local writer = collect.wait(require("tools.audit").start(options, result))
   file.write(2, table.concat(writer.chunks[2]))
   host.send(shown.status)

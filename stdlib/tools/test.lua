@@ -17,7 +17,9 @@ local store = require("runtime.store")
 ---@param name string
 ---@param problem string?
 ---@return string
-local function report_line(name, problem) return codec.encode({ name = name, problem = problem }) .. "\n" end
+local function report_line(name, problem)
+  return codec.encode({ name = name, problem = problem }) .. "\n"
+end
 
 ---@param path string
 ---@param given runtime.Options
@@ -41,7 +43,10 @@ local function run_file(path, given, scratch)
   end
 
   local chunk, problem = scripts.compile(path, script.env)
-  problem = problem or attempt("(loading)", chunk) or not cases[1] and path .. ": it declares no case" or nil
+  problem = problem
+    or attempt("(loading)", chunk)
+    or not cases[1] and path .. ": it declares no case"
+    or nil
   if problem then return store.write(1, report_line("(loading)", problem)) end
   for i, case in ipairs(cases) do
     run.memo.scratch = ("%s/%d"):format(scratch, i)
@@ -55,14 +60,16 @@ end
 ---@return { name: string, problem: string? }[]
 local function outcomes_of(path, given)
   local scratch <close> = fakes.scratch()
-  local job = collect.wait(collect.spawn(given.timeout, function() run_file(path, given, scratch.path) end))
+  local job =
+    collect.wait(collect.spawn(given.timeout, function() run_file(path, given, scratch.path) end))
   local outcomes = {}
   for line in table.concat(job.chunks[1]):gmatch("[^\n]+") do
     outcomes[#outcomes + 1] = codec.decode(line)
   end
   store.write(2, table.concat(job.chunks[2]))
   if job.status ~= 0 and not (outcomes[#outcomes] or {}).problem then
-    outcomes[#outcomes + 1] = { name = "(running)", problem = ("%s: it ended with status %d"):format(path, job.status) }
+    outcomes[#outcomes + 1] =
+      { name = "(running)", problem = ("%s: it ended with status %d"):format(path, job.status) }
   end
   return outcomes
 end
@@ -72,15 +79,26 @@ end
 local function run_all(given)
   given.timeout = given.limit or 60
   local paths = require("tools.sources")(given.operands or { "." }, "_test%.lua$")
-  if not paths[1] then console.die("there is no *_test.lua in %s", table.concat(given.operands or { "this folder" }, ", ")) end
+  if not paths[1] then
+    console.die(
+      "there is no *_test.lua in %s",
+      table.concat(given.operands or { "this folder" }, ", ")
+    )
+  end
   if given.tap then console.say("TAP version 13") end
   local passed, failed = 0, 0
   for _, path in ipairs(paths) do
     for _, outcome in ipairs(outcomes_of(path, given)) do
-      local name, problem = console.short(path) .. ": " .. console.harmless(outcome.name), outcome.problem
+      local name, problem =
+        console.short(path) .. ": " .. console.harmless(outcome.name), outcome.problem
       passed, failed = passed + (problem and 0 or 1), failed + (problem and 1 or 0)
       if given.tap then
-        console.say("%s %d - %s", problem and "not ok" or "ok", passed + failed, (name:gsub("[\\#]", "\\%0")))
+        console.say(
+          "%s %d - %s",
+          problem and "not ok" or "ok",
+          passed + failed,
+          (name:gsub("[\\#]", "\\%0"))
+        )
         if problem then console.say("# %s", console.block(problem, "# ")) end
       elseif problem then
         console.say("%s %s\n  %s", console.paint("red", "FAIL"), name, console.block(problem, "  "))
@@ -103,7 +121,10 @@ Runs test files, and every *_test.lua below a folder. The default is the working
   --timeout=SECONDS    for each file (60)]],
   flags = {
     ["--tap"] = flags.SWITCH,
-    ["--timeout"] = { value = true, read = function(given, value) return flags.AMOUNT.read(given, value, "--limit") end },
+    ["--timeout"] = {
+      value = true,
+      read = function(given, value) return flags.AMOUNT.read(given, value, "--limit") end,
+    },
   },
   run = run_all,
 }

@@ -68,11 +68,14 @@ function testing.hook(...)
     local whole = samples.complete(event)
     fakes.set_environment(before)
 
-    local collected = collect.run(given, whole, fakes.within(world --[[@as tools.World]], run.memo.scratch))
+    local collected =
+      collect.run(given, whole, fakes.within(world --[[@as tools.World]], run.memo.scratch))
     local result = collected.report --[[@as table]]
     result.files, result.runs = result.notes.files or {}, result.notes.runs or {}
-    result.exported, result.files["/fake/CLAUDE_ENV_FILE"] = result.files["/fake/CLAUDE_ENV_FILE"], nil
-    result.stderr, result.notes, result.about = collected.stderr, nil, require("tools.audit").gist(whole.tool_input, whole)
+    result.exported, result.files["/fake/CLAUDE_ENV_FILE"] =
+      result.files["/fake/CLAUDE_ENV_FILE"], nil
+    result.stderr, result.notes, result.about =
+      collected.stderr, nil, require("tools.audit").gist(whole.tool_input, whole)
     return result
   end
 end
@@ -93,7 +96,8 @@ end
 ---@param fields table?
 ---@return table
 function testing.tool(name, input, fields)
-  local event = testing.event(fields and fields.tool_response ~= nil and "PostToolUse" or "PreToolUse", fields)
+  local event =
+    testing.event(fields and fields.tool_response ~= nil and "PostToolUse" or "PreToolUse", fields)
   event.tool_name, event.tool_input = name, input
   return event
 end
@@ -170,7 +174,9 @@ end
 ---@param part string plain text
 ---@param about string?
 function testing.contains(text, part, about)
-  if type(text) ~= "string" or not text:find(part, 1, true) then fail("text with " .. shown(part), shown(text), about) end
+  if type(text) ~= "string" or not text:find(part, 1, true) then
+    fail("text with " .. shown(part), shown(text), about)
+  end
 end
 
 ---@param body fun()
@@ -187,10 +193,15 @@ end
 ---@param part string?
 local function expect_verdict(wanted, result, part)
   run.expect(result, "table", "the result")
-  local found, said = result.failure and "a failure" or result.verdict, result.failure or result.reason
+  local found, said =
+    result.failure and "a failure" or result.verdict, result.failure or result.reason
   if found == wanted and (not part or (said or ""):find(part, 1, true)) then return end
   local about = (result --[[@as table]]).about
-  fail(wanted .. (part and " with " .. shown(part) or ""), found .. (said and ": " .. said or ""), about)
+  fail(
+    wanted .. (part and " with " .. shown(part) or ""),
+    found .. (said and ": " .. said or ""),
+    about
+  )
 end
 
 ---@param result testing.Result

@@ -17,15 +17,22 @@ local function from_here(path) return path:find("^~") and path or disk.absolute(
 ---@return table
 local function build_event(given)
   local named, event = given.event, {}
-  if named and (named:find("[./]") or not require("runtime.events")[named] and disk.stat(named)) then
+  if
+    named and (named:find("[./]") or not require("runtime.events")[named] and disk.stat(named))
+  then
     local text, problem = disk.read(named)
     if not text then error("cannot read " .. problem, 0) end
     event, problem = codec.decode(text)
     if codec.type(event) ~= "object" or not event.hook_event_name then
-      error(("%s: %s"):format(named, problem and "not usable JSON: " .. problem or "no hook_event_name"), 0)
+      error(
+        ("%s: %s"):format(named, problem and "not usable JSON: " .. problem or "no hook_event_name"),
+        0
+      )
     end
   else
-    event.hook_event_name = named and samples.check_name(named) or given.prompt and "UserPromptSubmit" or "PreToolUse"
+    event.hook_event_name = named and samples.check_name(named)
+      or given.prompt and "UserPromptSubmit"
+      or "PreToolUse"
     event.cwd = disk.cwd()
   end
 
@@ -33,14 +40,17 @@ local function build_event(given)
   for _, flag in ipairs({ "bash", "read", "write", "prompt" }) do
     kinds = kinds + (given[flag] and 1 or 0)
   end
-  if kinds > 1 or kinds == 0 and not named then error("give one of --bash, --read, --write and --prompt, or --event", 0) end
+  if kinds > 1 or kinds == 0 and not named then
+    error("give one of --bash, --read, --write and --prompt, or --event", 0)
+  end
   event.prompt = given.prompt or event.prompt
   if given.bash then
     event.tool_name, event.tool_input = "Bash", { command = given.bash }
   elseif given.read then
     event.tool_name, event.tool_input = "Read", { file_path = from_here(given.read) }
   elseif given.write then
-    event.tool_name, event.tool_input = "Write", { file_path = from_here(given.write), content = given.content or "" }
+    event.tool_name, event.tool_input =
+      "Write", { file_path = from_here(given.write), content = given.content or "" }
   end
   return samples.complete(event)
 end
@@ -60,9 +70,16 @@ local function commands_of(event)
     end
     for _, redirect in ipairs(command.redirects) do
       local usual = redirect.fd == (redirect.op:find("^<") and 0 or 1)
-      shown[#shown + 1] = (usual and "" or redirect.fd) .. redirect.op .. (redirect.file and redirect.file.text or redirect.duplicates or "…")
+      shown[#shown + 1] = (usual and "" or redirect.fd)
+        .. redirect.op
+        .. (redirect.file and redirect.file.text or redirect.duplicates or "…")
     end
-    list[i] = { name = command.name, argv = codec.array(command.argv), cwd = command.cwd, shown = table.concat(shown, " ") }
+    list[i] = {
+      name = command.name,
+      argv = codec.array(command.argv),
+      cwd = command.cwd,
+      shown = table.concat(shown, " "),
+    }
   end
   return list, problem
 end
@@ -99,22 +116,37 @@ end
 ---@param outcome table
 local function show(outcome)
   local event = outcome.event
-  row("event", event.hook_event_name .. (event.tool_name and " " .. tostring(event.tool_name) or ""))
+  row(
+    "event",
+    event.hook_event_name .. (event.tool_name and " " .. tostring(event.tool_name) or "")
+  )
   for i, command in ipairs(outcome.commands) do
-    local place = command.cwd ~= event.cwd and ("   (in %s)"):format(command.cwd or "an unknown folder") or ""
+    local place = command.cwd ~= event.cwd
+        and ("   (in %s)"):format(command.cwd or "an unknown folder")
+      or ""
     row(i == 1 and "commands" or "", console.harmless(command.shown .. place))
   end
   row("commands", outcome.unparsed)
-  console.say("%-9s %s", "verdict", (console.verdict(outcome.verdict):gsub("none ", "none (the client's own permission rules apply)")))
+  console.say(
+    "%-9s %s",
+    "verdict",
+    (
+      console
+        .verdict(outcome.verdict)
+        :gsub("none ", "none (the client's own permission rules apply)")
+    )
+  )
   row("reason", outcome.reason)
   row("failure", outcome.failure ~= outcome.reason and outcome.failure)
-  local place = outcome.script and console.short(outcome.script) .. (outcome.line and ":" .. outcome.line or "")
+  local place = outcome.script
+    and console.short(outcome.script) .. (outcome.line and ":" .. outcome.line or "")
   row("from", place and place .. (outcome.via and ", through " .. outcome.via or ""))
   for _, change in ipairs(outcome.changes) do
     row("rewrite", change.field)
     for _, side in ipairs({ { "old", "-", "red" }, { "new", "+", "green" } }) do
       local value = change[side[1]]
-      local text = value ~= nil and console.harmless(type(value) == "string" and value or codec.encode(value), 2000)
+      local text = value ~= nil
+        and console.harmless(type(value) == "string" and value or codec.encode(value), 2000)
       if text then console.say("%9s %s", "", console.paint(side[3], side[2] .. " " .. text)) end
     end
   end
@@ -133,14 +165,28 @@ local function run(given)
   local result = collect.run(given, event, function() given.dry_run = true end) -- there is no file to export to
   local outcome = result.report --[[@as table]]
   outcome.event, outcome.notes, outcome.changes = event, nil, codec.array({})
-  outcome.status, outcome.stdout, outcome.duration_ms = result.status, result.stdout, math.floor(result.seconds * 1e5) / 100
+  outcome.status, outcome.stdout, outcome.duration_ms =
+    result.status, result.stdout, math.floor(result.seconds * 1e5) / 100
   outcome.commands, outcome.unparsed = commands_of(event)
-  if outcome.input then differences(event.tool_input, outcome.input, "tool_input", outcome.changes) end
-  if outcome.output ~= nil then differences(event.tool_response, outcome.output, "tool_response", outcome.changes) end
+  if outcome.input then
+    differences(event.tool_input, outcome.input, "tool_input", outcome.changes)
+  end
+  if outcome.output ~= nil then
+    differences(event.tool_response, outcome.output, "tool_response", outcome.changes)
+  end
   local answered = result.status == 2 and outcome.reason or outcome.failure
-  local at = answered and result.stderr:find(answered, math.max(#result.stderr - #answered - #(outcome.failure or "") - 2, 1), true)
+  local at = answered
+    and result.stderr:find(
+      answered,
+      math.max(#result.stderr - #answered - #(outcome.failure or "") - 2, 1),
+      true
+    )
   outcome.printed = result.stderr:sub(1, (at or 0) - 1)
-  if given.json then console.say("%s", codec.encode(outcome)) else show(outcome) end
+  if given.json then
+    console.say("%s", codec.encode(outcome))
+  else
+    show(outcome)
+  end
   return outcome.failure and 1 or 0
 end
 

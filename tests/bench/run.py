@@ -30,7 +30,11 @@ class Bench:
         self.scratch, self.project = scratch, scratch / "project"
         (self.project / "src").mkdir(parents=True)
         (scratch / "home").mkdir()
-        self.env = {"HOME": str(scratch / "home"), "CLAUDE_PROJECT_DIR": str(self.project), "PATH": SYSTEM}
+        self.env = {
+            "HOME": str(scratch / "home"),
+            "CLAUDE_PROJECT_DIR": str(self.project),
+            "PATH": SYSTEM,
+        }
         self.env["CC_SAFETY_NET_NO_UPDATE_CHECK"] = "1"
         self.luahook = shutil.copy(BUILD / "luahook", scratch)
         self.everyday = [self.save(bash(command)) for command in COMMANDS]
@@ -48,7 +52,9 @@ class Bench:
         """Runs (name, input, argv) in a shuffled order. Gives each name's milliseconds and MB."""
         runs = RNG.sample(runs, len(runs))
         lines = "".join("\t".join(map(str, [file, *argv])) + "\n" for _, file, argv in runs)
-        output = subprocess.check_output([BUILD / "measure"], input=lines, text=True, env=self.env, cwd=self.project)
+        output = subprocess.check_output(
+            [BUILD / "measure"], input=lines, text=True, env=self.env, cwd=self.project
+        )
         times, peaks = {}, {}
         for (name, _, _), line in zip(runs, output.splitlines(), strict=True):
             microseconds, kib, code = map(float, line.split())
@@ -58,49 +64,91 @@ class Bench:
         return times, peaks
 
     def start(self):
-        fast = {"floor": [BUILD / "floor"]} | {name: self.script(name) for name in ["one-rule", "guard-shell", "three-guards"]}
-        slow = {name: [system(program), HERE / f"one-rule.{kind}"] for name, program, kind in [("bash+jq", "bash", "sh"), ("Python", "python3", "py"), ("Node", "node", "js")]}
+        fast = {"floor": [BUILD / "floor"]} | {
+            name: self.script(name) for name in ["one-rule", "guard-shell", "three-guards"]
+        }
+        slow = {
+            name: [system(program), HERE / f"one-rule.{kind}"]
+            for name, program, kind in [
+                ("bash+jq", "bash", "sh"),
+                ("Python", "python3", "py"),
+                ("Node", "node", "js"),
+            ]
+        }
         rival = ROOT / ".tools/npm/node_modules/.bin/cc-safety-net"
         if rival.exists():
             slow["cc-safety-net"] = [system("node"), rival, "hook", "--coding-cli"]
         else:
             print("cc-safety-net is left out: make setup bench installs it")
-        runs = [(name, file, argv) for group, rounds in [(fast, 200), (slow, 4)] for name, argv in group.items() for file in self.everyday * rounds]
+        runs = [
+            (name, file, argv)
+            for group, rounds in [(fast, 200), (slow, 4)]
+            for name, argv in group.items()
+            for file in self.everyday * rounds
+        ]
         times, peaks = self.measure(runs)
         print(f"{'':16}{'median ms':>10}{'p99 ms':>10}{'x floor':>10}{'peak MB':>10}")
         for name in fast | slow:
             ordered = sorted(times[name])
             ratio = median(ordered) / median(times["floor"])
-            print(f"{name:16}{median(ordered):10.2f}{ordered[len(ordered) * 99 // 100]:10.2f}{ratio:10.2f}{peaks[name]:10.1f}")
+            print(
+                f"{name:16}{median(ordered):10.2f}{ordered[len(ordered) * 99 // 100]:10.2f}{ratio:10.2f}{peaks[name]:10.1f}"
+            )
         if rival.exists():
-            print(f"cc-safety-net takes {median(times['cc-safety-net']) / median(times['guard-shell']):.0f}x guard-shell's time")
+            print(
+                f"cc-safety-net takes {median(times['cc-safety-net']) / median(times['guard-shell']):.0f}x guard-shell's time"
+            )
 
     def large(self):
         text = "".join(path.read_text() for path in sorted((ROOT / "stdlib/shell").glob("*.lua")))
         files = {}
         for size in [1, 10]:
             content = (text * 100)[: size * 955_000]  # escapes make up the rest
-            files["string", size] = self.save(fixture("PreToolUse-Write", tool_input={"file_path": "/a", "content": content}))
+            files["string", size] = self.save(
+                fixture("PreToolUse-Write", tool_input={"file_path": "/a", "content": content})
+            )
             rows = [{"id": i % 1000, "tags": ["a", "b"], "ok": True} for i in range(size * 22_700)]
-            files["values", size] = self.save(fixture("PreToolUse-Write", tool_name="mcp__a__b", tool_input={"rows": rows}))
+            files["values", size] = self.save(
+                fixture("PreToolUse-Write", tool_name="mcp__a__b", tool_input={"rows": rows})
+            )
         big = files["string", 10]
         runs = [(key, file, self.script("one-rule")) for key, file in files.items()]
-        runs += [("jq", big, [system("jq"), "-r", ".tool_name"]), ("secrets", big, [self.luahook, "-e", "use('guard-secrets')"])]
+        runs += [
+            ("jq", big, [system("jq"), "-r", ".tool_name"]),
+            ("secrets", big, [self.luahook, "-e", "use('guard-secrets')"]),
+        ]
         times, peaks = self.measure(runs * 11)
-        ms, size = {name: median(values) for name, values in times.items()}, os.path.getsize(big) / 1e6
+        ms, size = (
+            {name: median(values) for name, values in times.items()},
+            os.path.getsize(big) / 1e6,
+        )
         print(f"a {size:.1f} MB string: jq {ms['jq']:.0f} ms")
         for label, name in [("one rule", ("string", 10)), ("guard-secrets", "secrets")]:
-            print(f"  {label}: {ms[name]:.0f} ms, {ms['jq'] / ms[name]:.1f}x faster than jq, memory {peaks[name] / size:.1f}x the input")
+            print(
+                f"  {label}: {ms[name]:.0f} ms, {ms['jq'] / ms[name]:.1f}x faster than jq, memory {peaks[name] / size:.1f}x the input"
+            )
         for kind in ["string", "values"]:
-            print(f"1 MB to 10 MB, {kind}: {ms[kind, 1]:.1f} to {ms[kind, 10]:.1f} ms, {ms[kind, 10] / ms[kind, 1]:.1f}x; {peaks[kind, 10]:.0f} MB")
+            print(
+                f"1 MB to 10 MB, {kind}: {ms[kind, 1]:.1f} to {ms[kind, 10]:.1f} ms, {ms[kind, 10] / ms[kind, 1]:.1f}x; {peaks[kind, 10]:.0f} MB"
+            )
 
     def deadline(self):
-        runaways = RUNAWAYS | {"memory": "local t = {} while true do t[#t + 1] = {} end", "recursion": "local function f() return 1 + f() end f()"}
-        runs = [(name, self.everyday[0], [self.luahook, "--timeout=0.2", "-e", code]) for name, code in runaways.items()]
+        runaways = RUNAWAYS | {
+            "memory": "local t = {} while true do t[#t + 1] = {} end",
+            "recursion": "local function f() return 1 + f() end f()",
+        }
+        runs = [
+            (name, self.everyday[0], [self.luahook, "--timeout=0.2", "-e", code])
+            for name, code in runaways.items()
+        ]
         silent = self.scratch / "silent"
         os.mkfifo(silent)
         with silent.open("r+b", buffering=0):
-            times, _ = self.measure((runs + [("silent stdin", silent, [self.luahook, "--timeout=0.2", "-e", "--"])]) * 5, status=2)
+            times, _ = self.measure(
+                (runs + [("silent stdin", silent, [self.luahook, "--timeout=0.2", "-e", "--"])])
+                * 5,
+                status=2,
+            )
         for name, values in sorted(times.items()):
             print(f"{name}: refused at most {max(values) - 200:+.0f} ms from a deadline of 200 ms")
 
@@ -108,33 +156,75 @@ class Bench:
         def seconds(**fields):
             with open(self.save(bash("", **fields))) as event:
                 command = [*self.script("parser"), "--timeout=100", "--max-memory=2000"]
-                return json.loads(subprocess.run(command, stdin=event, env=self.env, capture_output=True, check=True).stderr)
+                return json.loads(
+                    subprocess.run(
+                        command, stdin=event, env=self.env, capture_output=True, check=True
+                    ).stderr
+                )
 
         times = seconds(commands=COMMANDS)
-        print(f"an everyday command: median {median(times) * 1e6:.0f} us, slowest {max(times) * 1e6:.0f} us")
-        for label, head, line in [("quoted", "'E'", "a line of $text\n"), ("unquoted", "E\n$x", "a line of  text\n"), ("with a variable in each line", "E", "a rather longer line of text, as in a file of settings, with a $x\n")]:
+        print(
+            f"an everyday command: median {median(times) * 1e6:.0f} us, slowest {max(times) * 1e6:.0f} us"
+        )
+        for label, head, line in [
+            ("quoted", "'E'", "a line of $text\n"),
+            ("unquoted", "E\n$x", "a line of  text\n"),
+            (
+                "with a variable in each line",
+                "E",
+                "a rather longer line of text, as in a file of settings, with a $x\n",
+            ),
+        ]:
             text = f"cat <<{head}\n" + line * (10**6 // len(line)) + "E"
             print(f"a 1 MB here-document, {label}: {seconds(text=text)[0] * 1000:.1f} ms")
-        shapes = {"a long list": lambda n: "ls -l a; " * n, "many words": lambda n: "ls" + " 'a b' c" * n, "a long word": lambda n: "ls " + "ab'c'\"$d\"" * n}
+        shapes = {
+            "a long list": lambda n: "ls -l a; " * n,
+            "many words": lambda n: "ls" + " 'a b' c" * n,
+            "a long word": lambda n: "ls " + "ab'c'\"$d\"" * n,
+        }
         for label, make in shapes.items():
             small, big = (seconds(text=make(n))[0] for n in [1000, 10000])
             once = [self.luahook, "-e", "assert(require('shell').commands(event.text))"]
-            _, peaks = self.measure([(n, self.save(bash("", text=make(n))), once) for n in [0, 1000, 10000]])
-            print(f"ten times {label}: {big / small:.1f}x the time, {peaks[10000] / peaks[1000]:.1f}x the peak memory")
+            _, peaks = self.measure(
+                [(n, self.save(bash("", text=make(n))), once) for n in [0, 1000, 10000]]
+            )
+            print(
+                f"ten times {label}: {big / small:.1f}x the time, {peaks[10000] / peaks[1000]:.1f}x the peak memory"
+            )
 
     def mcp(self):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": self.env, "cwd": self.project}
-        command, times = self.script("guard-shell"), {"an mcp_tool call": [], "a command hook": [], "a command hook through sh -c": []}
+        pipes = {
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "env": self.env,
+            "cwd": self.project,
+        }
+        command, times = (
+            self.script("guard-shell"),
+            {"an mcp_tool call": [], "a command hook": [], "a command hook through sh -c": []},
+        )
         with subprocess.Popen([command[0], "mcp", command[1]], bufsize=0, **pipes) as server:
             for file in self.everyday * 60:
                 event = Path(file).read_bytes()
-                arguments = {name: value if isinstance(value, str) else json.dumps(value) for name, value in json.loads(event).items()}
-                request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "hook", "arguments": arguments}}
+                arguments = {
+                    name: value if isinstance(value, str) else json.dumps(value)
+                    for name, value in json.loads(event).items()
+                }
+                request = {
+                    "jsonrpc": "2.0",
+                    "id": 1,
+                    "method": "tools/call",
+                    "params": {"name": "hook", "arguments": arguments},
+                }
                 line = json.dumps(request).encode() + b"\n"
-                for name, argv in zip(times, [None, command, ["sh", "-c", " ".join(map(str, command))]]):
+                for name, argv in zip(
+                    times, [None, command, ["sh", "-c", " ".join(map(str, command))]]
+                ):
                     begun = time.perf_counter()
                     if argv:
-                        subprocess.run(argv, input=event, check=True, stdout=subprocess.PIPE, env=self.env)
+                        subprocess.run(
+                            argv, input=event, check=True, stdout=subprocess.PIPE, env=self.env
+                        )
                     else:
                         server.stdin.write(line)
                         assert b'"text":"{}"' in server.stdout.read(4096)
@@ -143,12 +233,25 @@ class Bench:
             print(f"guard-shell as {name}: median {median(values):.2f} ms")
 
     def replay(self):
-        record = {"version": 1, "time": "", "event": "PreToolUse", "tool": "Bash", "verdict": "none", "fields": {"cwd": str(self.project)}}
-        lines = "".join(json.dumps(record | {"input": {"command": command}}) + "\n" for command in COMMANDS)
+        record = {
+            "version": 1,
+            "time": "",
+            "event": "PreToolUse",
+            "tool": "Bash",
+            "verdict": "none",
+            "fields": {"cwd": str(self.project)},
+        }
+        lines = "".join(
+            json.dumps(record | {"input": {"command": command}}) + "\n" for command in COMMANDS
+        )
         for count in [2000, 20000]:
             (log := self.scratch / "log").write_text(lines * (count // len(COMMANDS)))
-            times, peaks = self.measure([(count, os.devnull, [self.luahook, "replay", "guard-shell", "--from", log])])
-            print(f"{count} events: {count / times[count][0] * 1000:.0f} a second, peak {peaks[count]:.1f} MB")
+            times, peaks = self.measure(
+                [(count, os.devnull, [self.luahook, "replay", "guard-shell", "--from", log])]
+            )
+            print(
+                f"{count} events: {count / times[count][0] * 1000:.0f} a second, peak {peaks[count]:.1f} MB"
+            )
 
 
 if __name__ == "__main__":

@@ -31,7 +31,12 @@ def turn(number, tool_call):
     """The server-sent events of one reply: a tool call, or else a closing word."""
     block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
     if tool_call:
-        block = {"type": "tool_use", "id": f"toolu_{number}", "name": tool_call["name"], "input": {}}
+        block = {
+            "type": "tool_use",
+            "id": f"toolu_{number}",
+            "name": tool_call["name"],
+            "input": {},
+        }
         delta = {"type": "input_json_delta", "partial_json": json.dumps(tool_call["input"])}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "scripted"}
@@ -40,7 +45,11 @@ def turn(number, tool_call):
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "usage": usage, "delta": {"stop_reason": "tool_use" if tool_call else "end_turn"}},
+        {
+            "type": "message_delta",
+            "usage": usage,
+            "delta": {"stop_reason": "tool_use" if tool_call else "end_turn"},
+        },
         {"type": "message_stop"},
     ]
 
@@ -97,7 +106,9 @@ class ClientCase(Case):
         return self.tool("-p", prompt, *options, program=CLIENT, env=self.client_environment(calls))
 
     def model_saw(self, text):
-        return any(text in json.dumps(request["messages"], ensure_ascii=False) for request in self.requests)
+        return any(
+            text in json.dumps(request["messages"], ensure_ascii=False) for request in self.requests
+        )
 
     def made(self):
         return sorted(path.name for path in self.project.rglob("made*"))

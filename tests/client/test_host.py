@@ -15,14 +15,18 @@ class Host(ClientCase):
 
     def test_a_rewritten_command_runs_rewritten_and_still_needs_permission(self):
         self.policy(UNLESS_CD + "rewrite_input({command = 'touch made-new'})")
-        self.drive(CD, run("touch made-old"), allowed="Read", flags=["--permission-mode", "default"])
+        self.drive(
+            CD, run("touch made-old"), allowed="Read", flags=["--permission-mode", "default"]
+        )
         self.assertEqual(self.made(), [])
         self.drive(CD, run("touch made-old"))
         self.assertEqual(self.made(), ["made-new"])
 
     def test_context_reaches_the_model(self):
         events = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"]
-        self.policy("add_context('Note on ' .. event.hook_event_name .. event.cwd:sub(-4))", *events)
+        self.policy(
+            "add_context('Note on ' .. event.hook_event_name .. event.cwd:sub(-4))", *events
+        )
         self.drive(CD, run("true"))
         for text in ["SessionStart", "UserPromptSubmit", "PreToolUse/src", "PostToolUse/src"]:
             self.assertTrue(self.model_saw("Note on " + text), text)
@@ -31,7 +35,9 @@ class Host(ClientCase):
         self.write("src/text", "the original")
         self.policy(UNLESS_CD + "rewrite_output({stdout = 'the replacement'})", "PostToolUse")
         self.drive(CD, run("cat text"))
-        self.assertEqual((self.model_saw("the replacement"), self.model_saw("the original")), (True, False))
+        self.assertEqual(
+            (self.model_saw("the replacement"), self.model_saw("the original")), (True, False)
+        )
 
     def test_a_blocked_prompt_is_never_sent(self):
         self.policy("deny('No prompts.')", "UserPromptSubmit")
@@ -39,9 +45,16 @@ class Host(ClientCase):
         self.assertEqual(self.requests, [])
 
     def test_a_looping_or_broken_script_blocks_the_call(self):
-        for code, cause in {"while true do end": "timed out", "local _ = nil + 1": "arithmetic"}.items():
+        for code, cause in {
+            "while true do end": "timed out",
+            "local _ = nil + 1": "arithmetic",
+        }.items():
             self.policy(UNLESS_CD + code, flags="--timeout=1")
-            self.drive(CD, run("touch made"), call("Write", file_path=str(self.project / "made"), content=""))
+            self.drive(
+                CD,
+                run("touch made"),
+                call("Write", file_path=str(self.project / "made"), content=""),
+            )
             self.assertEqual((self.made(), self.model_saw(cause)), ([], True))
 
     def test_a_broken_stop_script_does_not_trap_the_agent(self):
@@ -50,8 +63,16 @@ class Host(ClientCase):
         self.assertEqual((len(self.requests), self.model_saw("conflict")), (3, True))
 
     def test_a_permission_request_is_answered(self):
-        self.policy("if event.tool_input.command:find('yes') then allow() else error('x') end", "PermissionRequest")
-        self.drive(run("touch made-yes"), run("touch made-no"), allowed="Read", flags=["--permission-mode", "default"])
+        self.policy(
+            "if event.tool_input.command:find('yes') then allow() else error('x') end",
+            "PermissionRequest",
+        )
+        self.drive(
+            run("touch made-yes"),
+            run("touch made-no"),
+            allowed="Read",
+            flags=["--permission-mode", "default"],
+        )
         self.assertEqual(self.made(), ["made-yes"])
 
     def test_a_failed_redactor_halts_before_the_model_reads(self):

@@ -20,10 +20,18 @@ class ReadyMade(ClientCase):
         self.assertEqual((work.read_text(), self.made()), ("uncommitted", ["made"]))
 
         (transcript,) = self.home.glob(".claude/projects/*/*.jsonl")
-        self.assertEqual(self.tool("replay", ".claude/policy.lua", "--from", transcript).stdout, "4 events replayed, 0 would change\n")
+        self.assertEqual(
+            self.tool("replay", ".claude/policy.lua", "--from", transcript).stdout,
+            "4 events replayed, 0 would change\n",
+        )
         code = "on('PreToolUse', function() if event.tool_input.command:find('touch') then ask('?') end end)"
-        changes = self.tool("replay", "-e", code, "--json", "--from", transcript).stdout.splitlines()
-        self.assertEqual([(c["input"], c["was"], c["now"]) for c in map(json.loads, changes)], [("git reset --hard", "deny", "none"), ("touch made", "none", "ask")])
+        changes = self.tool(
+            "replay", "-e", code, "--json", "--from", transcript
+        ).stdout.splitlines()
+        self.assertEqual(
+            [(c["input"], c["was"], c["now"]) for c in map(json.loads, changes)],
+            [("git reset --hard", "deny", "none"), ("touch made", "none", "ask")],
+        )
 
     def test_env_reaches_the_model_neither_way(self):
         path = self.write(".env", "PASSWORD=swordfish")
@@ -34,14 +42,24 @@ class ReadyMade(ClientCase):
     def test_a_key_arrives_masked_or_not_at_all(self):
         path = self.write("config", f"token={KEY}\n")
         self.init("guard-secrets")
-        self.drive(run("cat config"), call("Read", file_path=str(path)), call("Grep", pattern="token", output_mode="content"), run("cat config; false"))
-        self.assertEqual((len(self.requests), self.model_saw("token=[masked"), self.model_saw(KEY)), (4, True, False))
+        self.drive(
+            run("cat config"),
+            call("Read", file_path=str(path)),
+            call("Grep", pattern="token", output_mode="content"),
+            run("cat config; false"),
+        )
+        self.assertEqual(
+            (len(self.requests), self.model_saw("token=[masked"), self.model_saw(KEY)),
+            (4, True, False),
+        )
 
     def test_a_written_file_is_reformatted(self):
         path = self.project / "src/a b.sh"
         self.init("format")
         self.drive(call("Write", file_path=str(path), content="echo    a\n"))
-        self.assertEqual((path.read_text(), self.model_saw("shfmt reformatted")), ("echo a\n", True))
+        self.assertEqual(
+            (path.read_text(), self.model_saw("shfmt reformatted")), ("echo a\n", True)
+        )
 
     def test_a_failing_test_sends_the_agent_back_once(self):
         self.commit_then_change()
@@ -60,8 +78,19 @@ class ReadyMade(ClientCase):
         ours, theirs = os.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
-        self.start("Go.", program=CLIENT, env=env, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True)
-        wanted, output = f"\x1b]777;notify;Claude Code: {self.project.name};Finished\a".encode(), b""
+        self.start(
+            "Go.",
+            program=CLIENT,
+            env=env,
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            start_new_session=True,
+        )
+        wanted, output = (
+            f"\x1b]777;notify;Claude Code: {self.project.name};Finished\a".encode(),
+            b"",
+        )
         deadline = time.monotonic() + 60
         while wanted not in output and time.monotonic() < deadline:
             output += os.read(ours, 65536) if select.select([ours], [], [], 0.1)[0] else b""
@@ -70,17 +99,22 @@ class ReadyMade(ClientCase):
     def test_a_plugin(self):
         self.write(".env", "PASSWORD=swordfish")
         self.drive(run("cat .env"), flags=["--plugin-dir", ROOT / "examples/plugin"])
-        self.assertEqual((self.model_saw("protect-files refused"), self.model_saw("swordfish")), (True, False))
+        self.assertEqual(
+            (self.model_saw("protect-files refused"), self.model_saw("swordfish")), (True, False)
+        )
 
     def test_a_new_user_from_the_archive_and_from_a_clone(self):
         def shell(script):
             done = self.tool("-ec", script, "sh", ROOT, program="sh", cwd=self.scratch)
             self.assertEqual(done.status, 0, done)
 
-        work, sources = self.commit_then_change(), {
-            "archive": 'make -C "$1" dist BUILD="$PWD"; tar xf luahook-*.tar.gz; mv luahook-*/ source',
-            "clone": 'git -c safe.directory="*" clone "file://$1" source',
-        }
+        work, sources = (
+            self.commit_then_change(),
+            {
+                "archive": 'make -C "$1" dist BUILD="$PWD"; tar xf luahook-*.tar.gz; mv luahook-*/ source',
+                "clone": 'git -c safe.directory="*" clone "file://$1" source',
+            },
+        )
         for name, fetch in sources.items():
             if name == "clone" and not (ROOT / ".git").exists():
                 continue
@@ -89,4 +123,6 @@ class ReadyMade(ClientCase):
             for command in ["init", "test", "doctor"]:
                 self.assertEqual(self.tool(command, program="luahook").status, 0)
             self.drive(run("git reset --hard"))
-            self.assertEqual((work.read_text(), self.model_saw("guard-shell refused")), ("uncommitted", True))
+            self.assertEqual(
+                (work.read_text(), self.model_saw("guard-shell refused")), ("uncommitted", True)
+            )

@@ -40,14 +40,30 @@ class Server(ClientCase):
         self.assertNotIn('"command"', json.dumps(settings))
         self.write(".claude/settings.json", json.dumps(settings))
 
-        commands = ["cd src", "git reset --hard", "touch made-old", "touch made-loop", "touch made-next"]
+        commands = [
+            "cd src",
+            "git reset --hard",
+            "touch made-old",
+            "touch made-loop",
+            "touch made-next",
+        ]
         self.drive(*map(run, commands), prompt='{"a": 1}')
-        self.assertEqual((work.read_text(), self.made()), ("uncommitted", ["made-new", "made-next"]))
-        for text in ["guard-shell refused", "timed out", "Interrupted is true", "The prompt is a string", "One more turn."]:
+        self.assertEqual(
+            (work.read_text(), self.made()), ("uncommitted", ["made-new", "made-next"])
+        )
+        for text in [
+            "guard-shell refused",
+            "timed out",
+            "Interrupted is true",
+            "The prompt is a string",
+            "One more turn.",
+        ]:
             self.assertTrue(self.model_saw(text), text)
         self.assertEqual(len(self.requests), len(commands) + 2)
         self.assertNotIn("mcp__luahook", json.dumps(self.requests[-1]["tools"]))
 
     def test_the_sdk(self):
-        done = self.tool("--input-type=module", "-e", SDK, LUAHOOK, program="node", cwd=MODULES.parent)
+        done = self.tool(
+            "--input-type=module", "-e", SDK, LUAHOOK, program="node", cwd=MODULES.parent
+        )
         self.assertEqual((done.status, done.json), (0, {"decision": "block", "reason": "Hi"}), done)

@@ -50,7 +50,8 @@ function targets.terminal(bytes)
   if terminal.accepts(bytes) then assert(#bytes <= 4096 and re.test(bytes, GRAMMAR), "accepted") end
   for _, protocol in ipairs({ "osc9", "osc99", "osc777" }) do
     local title, body = bytes:match("^(.-)|(.*)$")
-    local sequence = terminal.append(nil, { title = title, body = body or bytes, protocol = protocol })
+    local sequence =
+      terminal.append(nil, { title = title, body = body or bytes, protocol = protocol })
     assert(terminal.accepts(sequence) and re.test(sequence, GRAMMAR), "built one that is dropped")
     assert(select(2, sequence:gsub("\27", "")) <= (protocol == "osc99" and 2 or 1), "one too many")
   end

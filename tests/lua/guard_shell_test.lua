@@ -17,7 +17,9 @@ t.case("the shared verdicts", function()
   end
 end)
 
-for heading, lines in (assert(fs.read("tests/lua/commands.txt")) .. "\n"):gmatch("\n= ([^\n]+)\n(.-)\n%f[\n]") do
+for heading, lines in
+  (assert(fs.read("tests/lua/commands.txt")) .. "\n"):gmatch("\n= ([^\n]+)\n(.-)\n%f[\n]")
+do
   local id, verdict = heading:match("(%S+) ?(.*)")
   t.case(id, function()
     for line in lines:gmatch("[^\n]+") do
@@ -47,12 +49,22 @@ t.case("a home or a project in the temp folder", function()
     t.denies(guard(t.bash("rm -rf " .. target), world))
   end
   t.silent(guard(t.bash("rm -rf build /tmp/y"), world))
-  t.denies(guard(t.bash("rm -rf notes"), { env = { HOME = "/home/dev", CLAUDE_PROJECT_DIR = "/home/dev" } }))
+  t.denies(
+    guard(
+      t.bash("rm -rf notes"),
+      { env = { HOME = "/home/dev", CLAUDE_PROJECT_DIR = "/home/dev" } }
+    )
+  )
 end)
 
 t.case("a call with a missing or mistyped field fails closed", function()
   for _, name in ipairs({ "guard-shell", "protect-files", "guard-secrets" }) do
-    for _, event in ipairs({ t.tool("Bash", {}), t.tool("Bash", { command = { "ls" } }), t.tool("Bash", "ls"), t.tool(1, {}) }) do
+    for _, event in ipairs({
+      t.tool("Bash", {}),
+      t.tool("Bash", { command = { "ls" } }),
+      t.tool("Bash", "ls"),
+      t.tool(1, {}),
+    }) do
       local result = t.hook(name)(event)
       t.fails(result, "must be a")
       t.equal(result.verdict, "deny")
@@ -71,7 +83,9 @@ t.case("options set a rule's level", function()
 end)
 
 t.case("options add a team's rules", function()
-  local team = with("{ add = { { id = 'team.publish', match = 'npm publish !--tag', why = 'CI publishes' } } }")
+  local team = with(
+    "{ add = { { id = 'team.publish', match = 'npm publish !--tag', why = 'CI publishes' } } }"
+  )
   t.denies(team(t.bash("cd a && sudo npm --registry x publish")), "CI publishes. [team.publish]")
   t.silent(team(t.bash("npm publish --tag=next; echo npm publish; npm run publish")))
 end)
@@ -79,10 +93,23 @@ end)
 t.case("a wrong option is named, with the valid ones", function()
   t.fails(with("{ rule = {} }")(t.bash("ls")), "'rule' (valid: add, rules)")
   t.fails(with("{ rules = { ['git.force'] = 'ask' } }")(t.bash("ls")), "git.force-push")
-  t.fails(with("{ rules = { ['git.clean'] = 'allow' } }")(t.bash("ls")), "'allow' (valid: ask, deny, off, warn)")
+  t.fails(
+    with("{ rules = { ['git.clean'] = 'allow' } }")(t.bash("ls")),
+    "'allow' (valid: ask, deny, off, warn)"
+  )
   t.fails(with("{ add = { { id = 'x' } } }")(t.bash("ls")), "add[1] needs")
-  for _, name in ipairs({ "protect-files", "guard-secrets", "format", "notify", "git-context", "test-gate" }) do
-    t.fails(t.hook("-e", ("use('%s', { colour = 1 })"):format(name))(t.bash("ls")), "unknown option 'colour'")
+  for _, name in ipairs({
+    "protect-files",
+    "guard-secrets",
+    "format",
+    "notify",
+    "git-context",
+    "test-gate",
+  }) do
+    t.fails(
+      t.hook("-e", ("use('%s', { colour = 1 })"):format(name))(t.bash("ls")),
+      "unknown option 'colour'"
+    )
   end
 end)
 

@@ -21,7 +21,10 @@ t.case("json keeps its values", function()
 end)
 
 t.case("re", function()
-  t.equal({ re.match("x é=1", [[(?<key>.)=(\d)]]) }, { { [0] = "é=1", "é", "1", key = "é" }, 3, 6 })
+  t.equal(
+    { re.match("x é=1", [[(?<key>.)=(\d)]]) },
+    { { [0] = "é=1", "é", "1", key = "é" }, 3, 6 }
+  )
   t.equal({ re.gsub("a=1 b=2", [[(?<k>\w)=(\d)]], "$2${k}$$") }, { "1a$ 2b$", 2 })
   t.equal(re.gsub("ab", ".", function(match) return match[0] == "a" and "x" end), "xb")
   t.equal(re.gsub("aé", "", "-"), "-a-é-")
@@ -37,10 +40,19 @@ t.case("path", function()
   t.equal(path.normalise("/a/./b//../c/"), "/a/c")
   t.equal(path.normalise("a/../../b"), "../b")
   t.equal(path.join("a", "/b", "c"), "/b/c")
-  t.equal({ path.dirname("/a/b.tar.gz"), path.basename("/a/b/"), path.extension("b.tar.gz") }, { "/a", "b", "gz" })
+  t.equal(
+    { path.dirname("/a/b.tar.gz"), path.basename("/a/b/"), path.extension("b.tar.gz") },
+    { "/a", "b", "gz" }
+  )
   t.equal(path.extension(".env"), nil)
-  t.equal({ path.relative("/a/b/c", "/a/d"), path.relative("/a", "/a"), path.relative("/", "/a") }, { "../b/c", ".", ".." })
-  t.equal({ path.inside("/none/a/b", "/none/a"), path.inside("/none/ab", "/none/a") }, { true, false })
+  t.equal(
+    { path.relative("/a/b/c", "/a/d"), path.relative("/a", "/a"), path.relative("/", "/a") },
+    { "../b/c", ".", ".." }
+  )
+  t.equal(
+    { path.inside("/none/a/b", "/none/a"), path.inside("/none/ab", "/none/a") },
+    { true, false }
+  )
   t.equal(path.resolve("/proc/self/root/none/x"), "/none/x")
 end)
 
@@ -82,28 +94,41 @@ local KEYS = {
 t.case("secrets are found in text of any size", function()
   for kind, key in pairs(KEYS) do
     for _, padding in ipairs({ "", (" task-1"):rep(20000) }) do
-      t.equal(secrets.mask(padding .. "\nk=" .. key .. ";"), padding .. "\nk=[masked by luahook: " .. kind .. "];", kind)
+      t.equal(
+        secrets.mask(padding .. "\nk=" .. key .. ";"),
+        padding .. "\nk=[masked by luahook: " .. kind .. "];",
+        kind
+      )
       t.equal(secrets.find(padding .. "\n" .. key)[1].line, 2)
     end
   end
-  t.equal(secrets.mask("db://me:s3cr3t@host"), "db://me:[masked by luahook: password in a URL]@host")
+  t.equal(
+    secrets.mask("db://me:s3cr3t@host"),
+    "db://me:[masked by luahook: password in a URL]@host"
+  )
   local head = "-----BEGIN RSA PRIVATE" .. " KEY-----"
   for _, rest in ipairs({ "\n-----END RSA PRIVATE KEY-----", "" }) do
     t.equal(secrets.mask(head .. ("\n" .. filler(64)):rep(3) .. rest):find(filler(20)), nil)
   end
 end)
 
-t.case("what only looks like a secret is left alone", function()
-  t.equal(secrets.find({
-    "da39a3ee5e6b4b0d3255bfef95601890afd80709",
-    "8c1dc08e-bdae-4e9b-8485-61cdf06f26f8",
-    "AKIAIOSFODNN7EXAMPLE",
-    "ghp_" .. ("x"):rep(36),
-    "postgres://user:password@localhost https://me:${TOKEN}@host https://host:8080/a@b",
-    "task-" .. filler(40),
-    (secrets.mask("db://me:s3cr3t@host")),
-  }), {})
-end)
+t.case(
+  "what only looks like a secret is left alone",
+  function()
+    t.equal(
+      secrets.find({
+        "da39a3ee5e6b4b0d3255bfef95601890afd80709",
+        "8c1dc08e-bdae-4e9b-8485-61cdf06f26f8",
+        "AKIAIOSFODNN7EXAMPLE",
+        "ghp_" .. ("x"):rep(36),
+        "postgres://user:password@localhost https://me:${TOKEN}@host https://host:8080/a@b",
+        "task-" .. filler(40),
+        (secrets.mask("db://me:s3cr3t@host")),
+      }),
+      {}
+    )
+  end
+)
 
 t.case("a masked value keeps its shape", function()
   local masked = secrets.mask({ a = json.array(), b = { KEYS["npm token"], 1, json.null } })

@@ -36,7 +36,8 @@ t.case("protect-files: secrets are neither read nor written, by any tool", funct
 end)
 
 t.case("protect-files: what is no secret", function()
-  local files = { ["a.pem"] = "-----BEGIN CERTIFICATE-----", ["cert.pem"] = "-----BEGIN PRIVATE KEY-----" }
+  local files =
+    { ["a.pem"] = "-----BEGIN CERTIFICATE-----", ["cert.pem"] = "-----BEGIN PRIVATE KEY-----" }
   for _, event in ipairs({
     t.read(".env.example"),
     t.write(".env.sample"),
@@ -60,7 +61,12 @@ end)
 t.case("protect-files: generated files, and the hooks themselves", function()
   t.denies(protect(t.edit("web/yarn.lock", "a", "b"), world()), "not edited directly")
   t.denies(protect(t.bash("echo x > .git/hooks/pre-commit"), world()))
-  for _, command in ipairs({ "tee .claude/settings.json", "rm -rf .claude", "mv x .claude/policy.lua", "cp x ~/.claude/settings.json" }) do
+  for _, command in ipairs({
+    "tee .claude/settings.json",
+    "rm -rf .claude",
+    "mv x .claude/policy.lua",
+    "cp x ~/.claude/settings.json",
+  }) do
     t.asks(protect(t.bash(command), world()), "hooks")
   end
   local elsewhere = t.hook("/home/dev/project/ops/rules.lua")
@@ -68,10 +74,13 @@ t.case("protect-files: generated files, and the hooks themselves", function()
 end)
 
 t.case("protect-files: options", function()
-  local hook = t.hook("-e", [[use("protect-files", {
+  local hook = t.hook(
+    "-e",
+    [[use("protect-files", {
     secrets = { "config/prod.yml" }, read_only = { "vendor/" }, ask = { "*.sql" },
     exempt = { ".env.test" }, confine = { writer = { "docs" } },
-  })]])
+  })]]
+  )
   t.denies(hook(t.read("config/prod.yml"), world()))
   t.denies(hook(t.write("vendor/a"), world()))
   t.asks(hook(t.write("a.sql"), world()))
@@ -104,14 +113,22 @@ end)
 
 t.case("guard-secrets: output is masked in its shape, and a mask is not written back", function()
   local response = { stdout = "a " .. KEY, stderr = "", interrupted = false }
-  t.equal(secrets(t.bash("env", { tool_response = response })).output, { stdout = "a " .. MASK, stderr = "", interrupted = false })
+  t.equal(
+    secrets(t.bash("env", { tool_response = response })).output,
+    { stdout = "a " .. MASK, stderr = "", interrupted = false }
+  )
   t.equal(secrets(t.tool("mcp__a__b", {}, { tool_response = KEY })).output, MASK)
   t.equal(secrets(t.event("PostToolUse")).output, nil)
   t.denies(secrets(t.write("config", "token = " .. MASK)), "mask")
 end)
 
 t.case("guard-secrets: a failed command's output ends the turn, and so does a failure", function()
-  local result = secrets(t.event("PostToolBatch", { tool_calls = { { tool_name = "Bash", tool_response = "Exit code 1\n" .. KEY } } }))
+  local result = secrets(
+    t.event(
+      "PostToolBatch",
+      { tool_calls = { { tool_name = "Bash", tool_response = "Exit code 1\n" .. KEY } } }
+    )
+  )
   t.denies(result)
   t.contains(result.message, "GitHub token")
   t.equal(secrets(t.event("PostToolBatch", { tool_calls = 1 })).verdict, "halt")
@@ -120,25 +137,36 @@ end)
 local function edited(name) return t.write(name, "", { hook_event_name = "PostToolUse" }) end
 
 t.case("format: the project's own copy, one argument, layout only", function()
-  local fakes = world({ ["web/a b/x.ts"] = "old", ["web/node_modules/.bin/prettier"] = "", ["x.py"] = "", ["x.foo"] = "" })
+  local fakes = world({
+    ["web/a b/x.ts"] = "old",
+    ["web/node_modules/.bin/prettier"] = "",
+    ["x.py"] = "",
+    ["x.foo"] = "",
+  })
   fakes.programs = { prettier = { files = { ["web/a b/x.ts"] = "new" } }, ruff = {} }
   local format = t.hook("--allow-run=ruff,web/node_modules/.bin/prettier", "format")
   local result = format(edited("web/a b/x.ts"), fakes)
-  t.equal({ result.runs[1][1], result.runs[1][4] }, { "/home/dev/project/web/node_modules/.bin/prettier", "/home/dev/project/web/a b/x.ts" })
+  t.equal(
+    { result.runs[1][1], result.runs[1][4] },
+    { "/home/dev/project/web/node_modules/.bin/prettier", "/home/dev/project/web/a b/x.ts" }
+  )
   t.contains(result.context, "reformatted web/a b/x.ts")
   t.equal(format(edited("x.py"), fakes).runs[1][2], "format")
   t.equal(format(edited("x.foo"), fakes).runs, {})
 end)
 
-t.case("format: skips what is not installed, and reports a missing grant without blocking", function()
-  local fakes = world({ ["x.go"] = "" })
-  fakes.programs = { gofmt = false }
-  t.silent(t.hook("format")(edited("x.go"), fakes))
-  fakes.programs.gofmt = {}
-  local result = t.hook("format")(edited("x.go"), fakes)
-  t.contains(result.message, "--allow-run=gofmt")
-  t.equal(result.verdict, "none")
-end)
+t.case(
+  "format: skips what is not installed, and reports a missing grant without blocking",
+  function()
+    local fakes = world({ ["x.go"] = "" })
+    fakes.programs = { gofmt = false }
+    t.silent(t.hook("format")(edited("x.go"), fakes))
+    fakes.programs.gofmt = {}
+    local result = t.hook("format")(edited("x.go"), fakes)
+    t.contains(result.message, "--allow-run=gofmt")
+    t.equal(result.verdict, "none")
+  end
+)
 
 t.case("notify", function()
   local notify, fakes = t.hook("notify"), world()
@@ -147,15 +175,22 @@ t.case("notify", function()
   t.contains(notify(t.event("Notification"), fakes).sequence, "needs your permission")
   t.contains(notify(t.event("StopFailure"), fakes).sequence, "rate_limit")
   t.equal(notify(t.event("Stop"), world()).sequence, "\a")
-  t.contains(t.hook("-e", "use('notify', { protocol = 'osc777' })")(t.event("Stop")).sequence, "]777;")
+  t.contains(
+    t.hook("-e", "use('notify', { protocol = 'osc777' })")(t.event("Stop")).sequence,
+    "]777;"
+  )
 end)
 
 t.case("git-context: stamps its text, and takes no lock", function()
   local fakes = world({ [".git/HEAD"] = "" })
   fakes.time, fakes.programs = 86400, { git = { stdout = "## main\n" } }
-  local result = t.hook("--allow-run=git", "git-context")(t.event("SessionStart", { source = "resume" }), fakes)
+  local result =
+    t.hook("--allow-run=git", "git-context")(t.event("SessionStart", { source = "resume" }), fakes)
   t.contains(result.context, "1970-01-02 00:00 UTC")
-  t.equal({ result.runs[1][2], result.runs[2][2] }, { "--no-optional-locks", "--no-optional-locks" })
+  t.equal(
+    { result.runs[1][2], result.runs[2][2] },
+    { "--no-optional-locks", "--no-optional-locks" }
+  )
 end)
 
 t.case("test-gate: finds the usual command, and outside a repository always runs it", function()

@@ -89,9 +89,10 @@ table_case("the working directory", function(text) return last(text).cwd end, {
   { "b && cd /x; a", nil },
 })
 
-t.case("mktemp is some path in the temp folder", function()
-  t.equal(last('d=$(mktemp -d); a "$d"/x').words[2].shape, "/tmp/tmp.\0/x")
-end)
+t.case(
+  "mktemp is some path in the temp folder",
+  function() t.equal(last('d=$(mktemp -d); a "$d"/x').words[2].shape, "/tmp/tmp.\0/x") end
+)
 
 t.case("a command's parts", function()
   local text = "b | A=1 /bin/a 'x y' 2>>log"
@@ -114,7 +115,11 @@ table_case("invalid text and limits", function(text) return select(2, shell.comm
 
 t.case("simple", function()
   t.equal(shell.simple([[git log --grep='a b' "c"]]), { "git", "log", "--grep=a b", "c" })
-  for text in ("a;b\na|b\na&\nA=1 a\na>b\na $(b)\na `b`\na $x\n./a\na *\na ~\na {b,c}\n(a)\n! a\n "):gmatch("[^\n]+") do
+  for text in
+    ("a;b\na|b\na&\nA=1 a\na>b\na $(b)\na `b`\na $x\n./a\na *\na ~\na {b,c}\n(a)\n! a\n "):gmatch(
+      "[^\n]+"
+    )
+  do
     t.equal(shell.simple(text), nil, text)
   end
 end)
@@ -122,7 +127,10 @@ end)
 t.case("options", function()
   local spec = "-f|--force --format= -m|--message="
   local options = shell.options({ "a", "-xfmhi", "b", "--form=y", "--", "-f" }, spec)
-  t.equal({ options.flags["--force"], options.flags["-m"], options.flags["--format"] }, { true, "hi", "y" })
+  t.equal(
+    { options.flags["--force"], options.flags["-m"], options.flags["--format"] },
+    { true, "hi", "y" }
+  )
   t.equal(options.operands, { "b", "-f" })
   t.equal(shell.options({ "a", "--for" }, spec).flags["-f"], nil)
 end)

@@ -1,14 +1,22 @@
 local json = require("json")
 local t = require("testing")
 
-local WORLD = { env = { HOME = "/home/dev", CLAUDE_PROJECT_DIR = "/p" }, files = { ["d/a.c"] = "", ["d/b.c"] = "" } }
-local hook = t.hook("-e", [[
+local WORLD = {
+  env = { HOME = "/home/dev", CLAUDE_PROJECT_DIR = "/p" },
+  files = { ["d/a.c"] = "", ["d/b.c"] = "" },
+}
+local hook = t.hook(
+  "-e",
+  [[
   local tool = require("tool")
   local function shown(paths, complete) return table.concat(paths, " "):gsub("/p/", "") .. (complete and "" or "?") end
   print(require("json").encode({ shown(tool.reads()), shown(tool.writes()) }))
-]])
+]]
+)
 
-local function expect(event, reads, writes) t.equal(json.decode(hook(event, WORLD).stderr), { reads, writes }, json.encode(event)) end
+local function expect(event, reads, writes)
+  t.equal(json.decode(hook(event, WORLD).stderr), { reads, writes }, json.encode(event))
+end
 
 t.case("the files of a shell command", function()
   for _, row in ipairs({

@@ -10,8 +10,9 @@ local DOWNLOADERS = " curl wget wget2 fetch http https xh aria2c nc ncat lwp-req
 ---@return boolean
 local function downloads(commands, seen)
   seen = seen or {}
-  for _, command in ipairs(not seen[commands or seen] and commands or {}) do
-    seen[commands] = true
+  if not commands or seen[commands] then return false end
+  seen[commands] = true
+  for _, command in ipairs(commands) do
     if DOWNLOADERS:find(" " .. tostring(command.name) .. " ", 1, true) then return true end
     if command.stdin and downloads(command.stdin.commands, seen) then return true end
     for _, word in ipairs(command.words) do
@@ -37,7 +38,9 @@ end
 local function program_of(command)
   local options = parse(command)
   for _, given in ipairs(options.given) do
-    if given.name == "-c" and given.value then return { text = given.value, commands = command.words[given.at].commands } end
+    if given.name == "-c" and given.value then
+      return { text = given.value, commands = command.words[given.at].commands }
+    end
   end
   local first = options.operands[1] == "eval" and 2 or 1
   local script, stdin = command.words[options.at[first]], command.stdin
@@ -50,7 +53,8 @@ end
 ---@param command shell.Command
 ---@return shell.Command[]
 local function sources(command)
-  local code = command.name and program_of(command) or not command.name and command.wrapper and command.wrapper.code
+  local code = command.name and program_of(command)
+    or not command.name and command.wrapper and command.wrapper.code
   return code and code.commands or not command.name and command.words[1].commands or {}
 end
 
@@ -64,17 +68,23 @@ local function is_set_up(command)
   local from = sources(command)
   for _, source in ipairs(from) do
     local says = SET_UP:find(" " .. (source.argv[2] or "?") .. " ", 1, true)
-    if not (says or TRUSTED:find(" " .. tostring(source.name) .. " ", 1, true)) then return false end
+    if not (says or TRUSTED:find(" " .. tostring(source.name) .. " ", 1, true)) then
+      return false
+    end
   end
   return from[1] ~= nil
 end
 
 local STRING = [=[(?:[rbf]?(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`))]=]
 local RUNS = [[\b(?:system|popen|Popen|exec|execSync|execFileSync|execute|spawn|spawnSync|run|call|]]
-  .. [[check_call|check_output|getoutput|shell_exec|passthru)\b\s*+\(?((?:[\s,[]*+]] .. STRING .. ")++)"
+  .. [[check_call|check_output|getoutput|shell_exec|passthru)\b\s*+\(?((?:[\s,[]*+]]
+  .. STRING
+  .. ")++)"
 local DELETES = [[(?<=[.:]|\b(?=rmtree|remove_tree|unlink))(?:rmtree|remove_tree|rm_rf|rm_r|remove_dir|rm|rmSync|rmdirSync|removeSync|((?<=os\.)remove|unlink|unlinkSync))\b]]
   .. [[\s*+\(?\s*+(?:(?:os\.path\.expanduser|Path|File\.expand_path)\()?]]
-  .. "(" .. STRING .. [[|[\w.'"()]*(?:home\b|homedir|HOME\b))]]
+  .. "("
+  .. STRING
+  .. [[|[\w.'"()]*(?:home\b|homedir|HOME\b))]]
 
 ---@param literal string
 ---@return string
@@ -85,7 +95,9 @@ local function unquote(literal) return (literal:match("^%a?.(.*).$"):gsub("\\(.)
 ---@return string[]
 local function inner(command)
   local program = command.name and not command.recursive and program_of(command)
-  if not program or not program.text:find("['\"`]") and not program.text:find("home") then return {} end
+  if not program or not program.text:find("['\"`]") and not program.text:find("home") then
+    return {}
+  end
   local re, texts = require("re"), {}
   for match in re.gmatch(program.text, RUNS) do
     local words = {}
@@ -93,11 +105,14 @@ local function inner(command)
       words[#words + 1] = unquote(literal[0])
     end
     local runs_shell = not words[2] or words[1]:find(" ")
-    if words[1]:find("^[%l/]") then texts[#texts + 1] = runs_shell and words[1] or shell.quote(words) end
+    if words[1]:find("^[%l/]") then
+      texts[#texts + 1] = runs_shell and words[1] or shell.quote(words)
+    end
   end
   for match in re.gmatch(program.text, DELETES) do
     local place = match[2]:find("['\"`]$") and unquote(match[2]) or "~"
-    texts[#texts + 1] = (match[1] and "rm -- " or "rm -rf -- ") .. (place:find("^~[%w/.]*$") and place or shell.quote(place))
+    texts[#texts + 1] = (match[1] and "rm -- " or "rm -rf -- ")
+      .. (place:find("^~[%w/.]*$") and place or shell.quote(place))
   end
   for place in program.text:gmatch("open%s*%(%s*['\"](/[%w/]+)['\"]%s*,%s*['\"]w") do
     texts[#texts + 1] = ": > " .. place
@@ -129,18 +144,30 @@ return {
       level = "ask",
       when = function(call)
         local command = call.command
-        return not (command.name or command.remote or is_set_up(command) or downloads(sources(command)))
+        return not (
+          command.name
+          or command.remote
+          or is_set_up(command)
+          or downloads(sources(command))
+        )
       end,
       why = "the program that it runs cannot be told from the text",
       instead = "A literal name needs no approval.",
     },
     {
       id = "code.fork-bomb",
-      when = function(call) return call.command.recursive and call.command.stdin and not call.command.argv[2] end,
+      when = function(call)
+        return call.command.recursive and call.command.stdin and not call.command.argv[2]
+      end,
       why = "it is a function that pipes into itself without end",
     },
     -- guard-shell.lua reports these two for the call as a whole.
     { id = "code.unparsed", level = "ask", when = never, why = "it does not parse as Bash" },
-    { id = "code.powershell", level = "ask", when = never, why = "guard-shell cannot read PowerShell" },
+    {
+      id = "code.powershell",
+      level = "ask",
+      when = never,
+      why = "guard-shell cannot read PowerShell",
+    },
   },
 }

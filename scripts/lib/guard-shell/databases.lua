@@ -30,7 +30,9 @@ return {
     {
       id = "databases.drop",
       match = SQL,
-      when = sends(START .. [[(drop\s++(?:table|database|schema|keyspace|tablespace|owned)\b|truncate(?=\s))]]),
+      when = sends(
+        START .. [[(drop\s++(?:table|database|schema|keyspace|tablespace|owned)\b|truncate(?=\s))]]
+      ),
       why = "it destroys tables and their data",
       instead = BACK_UP,
     },
@@ -38,8 +40,11 @@ return {
       id = "databases.drop-part",
       level = "ask",
       match = SQL,
-      when = sends(START .. [[(drop\s++(?!table|database|schema|keyspace|owned)\w++|]]
-        .. [[alter\s++table\b[^;]*?\bdrop\s++column|delete\s++from\b(?![^;]*\bwhere\b))]]),
+      when = sends(
+        START
+          .. [[(drop\s++(?!table|database|schema|keyspace|owned)\w++|]]
+          .. [[alter\s++table\b[^;]*?\bdrop\s++column|delete\s++from\b(?![^;]*\bwhere\b))]]
+      ),
       why = "it drops an object or a column, or deletes every row",
     },
     {

@@ -61,11 +61,16 @@ local function discarded(call)
   elseif not call.dashes and #operands == 2 then -- a branch, unless it looks like a file or is one
     local name = operands[2]
     local place = shell.path(call.command, call.command.words[call.at[2]])
-    local looks = name:find("^[.:/]") or name:find("[*]") or name:find("/$") or name:find("%a%.[a-w]%l?%l?%l?$")
+    local looks = name:find("^[.:/]")
+      or name:find("[*]")
+      or name:find("/$")
+      or name:find("%a%.[a-w]%l?%l?%l?$")
     if looks or not place:find("\0", 1, true) and require("fs").stat(place) then first = 2 end
   end
   local paths = table.move(operands, first, #operands, 1, {})
-  if first <= #operands + 1 and (flags["--pathspec-from-file"] or flags["-p"]) then paths[#paths + 1] = "…" end
+  if first <= #operands + 1 and (flags["--pathspec-from-file"] or flags["-p"]) then
+    paths[#paths + 1] = "…"
+  end
   return paths
 end
 
@@ -93,7 +98,7 @@ local STASH = "`git stash -u` sets the changes aside and keeps them."
 ---@type guard.Family
 return {
   parse = function(command)
-    local leading, at = split(command)
+    local _, at = split(command)
     if not at or command.argv[#command.argv] == "-h" then return shell.options({}) end
     return shell.options(command.argv, OPTIONS[command.argv[at]] or VERIFY .. "-f|--force", at)
   end,
@@ -105,7 +110,7 @@ return {
     local texts = name and settings(command, "^alias%." .. name .. "$") or {}
     for i, text in ipairs(texts) do
       local rest = shell.quote(table.move(command.argv, at + 1, #command.argv, 1, {}))
-      texts[i] = (text:match("^!(.*)") or "git " .. text) .. " " .. rest
+      texts[i] = (text:match("^!(.*)") or ("git " .. text)) .. " " .. rest
     end
     return texts
   end,
@@ -120,7 +125,9 @@ return {
     {
       id = "git.clean",
       match = "git clean !-n|-i",
-      when = function(call) return call.flags["-f"] ~= nil or settings(call.command, "requireforce")[1] ~= nil end,
+      when = function(call)
+        return call.flags["-f"] ~= nil or settings(call.command, "requireforce")[1] ~= nil
+      end,
       why = "it deletes untracked files, which Git cannot bring back",
       instead = "`git clean -n` lists them; remove by name those that should go.",
     },
@@ -128,7 +135,8 @@ return {
       id = "git.discard-all",
       match = "git checkout|restore|switch",
       when = function(call)
-        return call.flags["-f"] ~= nil or call.operands[1] ~= "switch" and names_all(discarded(call))
+        return call.flags["-f"] ~= nil
+          or call.operands[1] ~= "switch" and names_all(discarded(call))
       end,
       why = "it discards all uncommitted changes for good",
       instead = STASH,
@@ -162,7 +170,9 @@ return {
     {
       id = "git.force-push",
       match = "git push",
-      when = function(call) return (call.flags["-f"] or call.flags["--mirror"] or refspec(call, "^%+.")) ~= nil end,
+      when = function(call)
+        return (call.flags["-f"] or call.flags["--mirror"] or refspec(call, "^%+.")) ~= nil
+      end,
       why = "it overwrites commits on the remote, other people's too",
       instead = "`--force-with-lease` refuses if the remote has moved.",
     },
@@ -170,7 +180,9 @@ return {
       id = "git.delete-remote",
       level = "ask",
       match = "git push",
-      when = function(call) return (call.flags["-d"] or call.flags["--prune"] or refspec(call, "^:.")) ~= nil end,
+      when = function(call)
+        return (call.flags["-d"] or call.flags["--prune"] or refspec(call, "^:.")) ~= nil
+      end,
       why = "it deletes branches or tags on the remote",
     },
     {
@@ -183,7 +195,12 @@ return {
     {
       id = "git.delete-branch",
       level = "ask",
-      match = { "git branch -D !-r", "git branch -f !-r", "git update-ref -d", "git update-ref refs/heads/*" },
+      match = {
+        "git branch -D !-r",
+        "git branch -f !-r",
+        "git update-ref -d",
+        "git update-ref refs/heads/*",
+      },
       why = "it drops a branch's commits, merged or not",
       instead = "`git branch -d` deletes only what is merged.",
     },
@@ -198,7 +215,9 @@ return {
       level = "ask",
       match = "git prune|gc",
       when = function(call)
-        return call.operands[1] == "prune" or call.flags["--prune"] == "now" or call.flags["--prune"] == "all"
+        return call.operands[1] == "prune"
+          or call.flags["--prune"] == "now"
+          or call.flags["--prune"] == "all"
       end,
       why = "it destroys unreachable commits at once",
       instead = "A plain `git gc` keeps the recent ones.",

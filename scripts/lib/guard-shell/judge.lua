@@ -75,7 +75,9 @@ local function fits(pattern, call)
     else
       while call.operands[i] and not is_among(token, call.operands[i]) do
         -- What follows an option may be its value, and no operand at all.
-        if not (anywhere or call.command.argv[call.at[i] - 1]:find("^%-[^=]+$")) then return false end
+        if not (anywhere or call.command.argv[call.at[i] - 1]:find("^%-[^=]+$")) then
+          return false
+        end
         i = i + 1
       end
       if not call.operands[i] then return false end
@@ -92,7 +94,8 @@ local function applies(rule, call)
   local match, found = rule.match, not rule.match
   local rehearses = call.flags["--help"] or has_option("--dry-run|--dryrun", call)
   if match and rehearses and call.flags["--dry-run"] ~= "none" then return false end
-  for _, pattern in ipairs(type(match) == "table" and match or { match }) do
+  if type(match) ~= "table" then match = { match } end
+  for _, pattern in ipairs(match) do
     found = found or fits(pattern, call)
   end
   return found and (not rule.when or rule.when(call))
@@ -140,7 +143,9 @@ function Judge:try(rule, call)
   local command = call.command
   local shown = not command.name and command.wrapper or command
   local text = table.concat(shown.argv, " ")
-  if #text > MAX_SHOWN then text = text:sub(1, MAX_SHOWN):gsub("[\xC0-\xFF][\x80-\xBF]*$", "") .. "…" end
+  if #text > MAX_SHOWN then
+    text = text:sub(1, MAX_SHOWN):gsub("[\xC0-\xFF][\x80-\xBF]*$", "") .. "…"
+  end
   self:record(rule, text == "" and "a redirection" or "`" .. text .. "`", detail)
 end
 
@@ -148,7 +153,7 @@ end
 ---@param options shell.Options
 ---@return guard.Call
 local function call_of(command, options)
-  return setmetatable({ command = command }, { __index = options })
+  return setmetatable({ command = command }, { __index = options }) --[[@as guard.Call]]
 end
 
 ---@param command shell.Command
@@ -157,7 +162,8 @@ function Judge:consider(command, depth)
   depth = depth or 0
   for _, name in ipairs(self.families_of(command)) do
     local family = require("guard-shell." .. name) ---@type guard.Family
-    local call = call_of(command, family.parse and family.parse(command) or shell.options(command.argv))
+    local call =
+      call_of(command, family.parse and family.parse(command) or shell.options(command.argv))
     for _, rule in ipairs(family.rules) do
       self:try(rule, call)
     end

@@ -13,7 +13,9 @@ return {
       id = "system.kill-all",
       level = "ask",
       match = "kill",
-      when = function(call) return #call.command.argv > 2 and call.command.argv[#call.command.argv] == "-1" end,
+      when = function(call)
+        return #call.command.argv > 2 and call.command.argv[#call.command.argv] == "-1"
+      end,
       why = "it ends every process of the user",
       instead = "End the process by its id.",
     },
@@ -26,7 +28,12 @@ return {
     {
       id = "system.windows",
       level = "ask",
-      match = { "pwsh|powershell -c|-C|-e|-E !-F", "cmd /c|/C|//c", "remove-item|rd|del *", "diskpart" },
+      match = {
+        "pwsh|powershell -c|-C|-e|-E !-F",
+        "cmd /c|/C|//c",
+        "remove-item|rd|del *",
+        "diskpart",
+      },
       why = "it runs PowerShell or cmd code, which guard-shell cannot read",
     },
   },

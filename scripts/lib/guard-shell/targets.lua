@@ -14,6 +14,9 @@ local zone_of = require("guard-shell.zones")
 ---| "overwrite"
 ---| "append"
 
+---Adds the targets of one program, from its operands and options.
+---@alias guard.Reader fun(targets: guard.Targets, words: shell.Word[], flags: table)
+
 ---@class guard.Target
 ---@field action guard.Action
 ---@field zone guard.Zone|"unknown"
@@ -52,7 +55,8 @@ function Targets:add(action, word, command, suffix)
   command = command or self.command
   if word.text == "" then return end
   local shape = shell.path(command, word) .. (suffix or "")
-  local follows = action ~= "delete" and action ~= "unlink" and action ~= "move" or word.text:find("/%.?$")
+  local follows = action ~= "delete" and action ~= "unlink" and action ~= "move"
+    or word.text:find("/%.?$")
   local function zone_with(filling)
     return locate((shape:gsub("\0", filling)), word.glob, follows and true, command.remote)
   end
@@ -66,9 +70,12 @@ function Targets:add(action, word, command, suffix)
   else
     -- An unknown stretch may be some name, or nothing at all.
     zone = zone_with("x")
-    if HARMLESS[zone] and shape:find("\0", 1, true) and not HARMLESS[zone_with("")] then zone = "unknown" end
+    if HARMLESS[zone] and shape:find("\0", 1, true) and not HARMLESS[zone_with("")] then
+      zone = "unknown"
+    end
   end
-  local shown = word.known and not shape:find("\0", 1, true) and shell.path(command, word) or word.text
+  local shown = word.known and not shape:find("\0", 1, true) and shell.path(command, word)
+    or word.text
   self[#self + 1] = { action = action, zone = zone, shown = shown }
 end
 
@@ -88,9 +95,15 @@ local function selection(argv, first)
     if test == "-delete" or test:find("^%-exec") or test:find("^%-ok") then break end
     if test == "-o" or test == "-or" then
       name = name == ".git" and argv[i - 1] ~= "-prune" and name or nil
-    elseif not negated and NAME_TESTS:find(" " .. test .. " ", 1, true) and not value:find("^[./*]*$") then
+    elseif
+      not negated
+      and NAME_TESTS:find(" " .. test .. " ", 1, true)
+      and not value:find("^[./*]*$")
+    then
       name = (name == ".git" or ("/" .. value):find("/%.git%f[/*\0]")) and ".git" or "x"
-    elseif OTHER_TESTS:find(" " .. test .. " ", 1, true) and not negated or test .. value == "-typel" then
+    elseif
+      OTHER_TESTS:find(" " .. test .. " ", 1, true) and not negated or test .. value == "-typel"
+    then
       name = name or "x"
     end
   end
@@ -120,31 +133,32 @@ end
 ---@param word shell.Word
 function Targets:add_operand(action, word)
   local sources = (word.shape or ""):find("\0$") and word.commands or {}
-  local source, narrowed = #sources == 1 and sources[1], false
+  local source, narrowed = #sources == 1 and sources[1] or nil, false
   while source and source.name ~= "find" do
-    narrowed = narrowed or (source.name or ""):find("grep$") ~= nil and not shell.options(source.argv).flags["-v"]
+    narrowed = narrowed
+      or (source.name or ""):find("grep$") ~= nil and not shell.options(source.argv).flags["-v"]
     source = source.stdin and source.stdin.commands[1]
   end
   if source then return self:add_found(action, source, narrowed) end
-  local fd = action == "unlink" and sources[1] and sources[1].name == "fd" and sources[1]
+  local fd = action == "unlink" and sources[1] and sources[1].name == "fd" and sources[1] or nil
   for _, root in ipairs(fd and fd.words or {}) do
     if root.text:find("^/") then self:add("sweep", root, fd, "/x") end
   end
   self:add(action, word)
 end
 
----@type table<string, fun(self: guard.Targets, words: shell.Word[], flags: table)>
+---@type table<string, guard.Reader>
 local PROGRAMS = {}
 
 ---@param action guard.Action what the program does to its operands
 ---@param recursive guard.Action? what it does with -r
 ---@param own integer? how many operands come first that are no files
----@return fun(self: guard.Targets, words: shell.Word[], flags: table)
+---@return guard.Reader
 local function each(action, recursive, own)
-  return function(self, words, flags)
+  return function(targets, words, flags)
     local dashed = flags["-x"] or flags["-w"] or flags["-r"] and not flags["-R"] -- as in chmod -x
     for i = 1 + (own and not (dashed or flags["--reference"]) and own or 0), #words do
-      self:add_operand(flags["-R"] and recursive or action, words[i])
+      targets:add_operand(flags["-R"] and recursive or action, words[i])
     end
   end
 end
@@ -157,60 +171,72 @@ PROGRAMS.chmod = each("mode", "own", 1)
 PROGRAMS.chown, PROGRAMS.chgrp = PROGRAMS.chmod, PROGRAMS.chmod
 PROGRAMS.chattr, PROGRAMS.setfacl = each("mode", "own"), each("mode", "own")
 
-function PROGRAMS.tee(self, words, flags) each(flags["-a"] and "append" or "overwrite")(self, words, {}) end
+function PROGRAMS.tee(targets, words, flags)
+  each(flags["-a"] and "append" or "overwrite")(targets, words, {})
+end
 
-function PROGRAMS.cp(self, words)
+function PROGRAMS.cp(targets, words)
   local last = words[2] and words[#words]
-  if last then self:add(words[1].text:find("^/dev/") and "overwrite" or "append", last) end
+  if last then targets:add(words[1].text:find("^/dev/") and "overwrite" or "append", last) end
 end
 
 PROGRAMS.ln, PROGRAMS.install = PROGRAMS.cp, PROGRAMS.cp
 
-function PROGRAMS.pv(self, _, flags)
-  if type(flags["-o"]) == "string" then self:add("overwrite", { text = flags["-o"], known = true }) end
-end
-
-function PROGRAMS.tar(self, words, flags)
-  if flags["--remove-files"] then each("move")(self, words, {}) end
-end
-
-function PROGRAMS.mv(self, words, flags)
-  local last = not flags["-t"] and table.remove(words) or nil
-  if last then self:add("append", last) end
-  local stays = self[1] and self[1].zone == "inside"
-  for _, word in ipairs(words) do
-    self:add_operand("move", word)
-    if stays and word.glob and self[#self].zone == "project" then self[#self] = nil end -- mv * src/
+function PROGRAMS.pv(targets, _, flags)
+  if type(flags["-o"]) == "string" then
+    targets:add("overwrite", { text = flags["-o"], known = true })
   end
 end
 
-function PROGRAMS.dd(self, words)
+function PROGRAMS.tar(targets, words, flags)
+  if flags["--remove-files"] then each("move")(targets, words, {}) end
+end
+
+function PROGRAMS.mv(targets, words, flags)
+  local last = not flags["-t"] and table.remove(words) or nil
+  if last then targets:add("append", last) end
+  local stays = targets[1] and targets[1].zone == "inside"
+  for _, word in ipairs(words) do
+    targets:add_operand("move", word)
+    if stays and word.glob and targets[#targets].zone == "project" then targets[#targets] = nil end -- mv * src/
+  end
+end
+
+function PROGRAMS.dd(targets, words)
   for _, word in ipairs(words) do
     local name = word.text:match("^of=(.*)")
     local home = name and name:gsub("^~%f[/\0]", os.getenv("HOME") or "~")
-    if name then self:add("overwrite", { text = home, known = word.known, shape = word.shape and word.shape:sub(4) }) end
+    if name then
+      targets:add(
+        "overwrite",
+        { text = home, known = word.known, shape = word.shape and word.shape:sub(4) }
+      )
+    end
   end
 end
 
-function PROGRAMS.find(self)
-  for _, argument in ipairs(self.command.argv) do
-    if argument == "-delete" then return self:add_found("delete", self.command) end
+function PROGRAMS.find(targets)
+  for _, argument in ipairs(targets.command.argv) do
+    if argument == "-delete" then return targets:add_found("delete", targets.command) end
   end
 end
 
 ---With --delete, whatever the source lacks goes from the destination.
-function PROGRAMS.rsync(self, words, flags)
+function PROGRAMS.rsync(targets, words, flags)
   local last = table.remove(words)
   if not last or flags["-n"] then return end
-  if flags["--remove-source-files"] then each("move")(self, words, {}) end
+  if flags["--remove-source-files"] then each("move")(targets, words, {}) end
   if not flags["--delete"] then return end
   local there = last.text:match("^[^/]+:(.*)")
-  local command = there and setmetatable({ remote = true, place = "\0" }, { __index = self.command })
+  local command = there
+    and setmetatable({ remote = true, place = "\0" }, { __index = targets.command })
   for _, word in ipairs(words) do
     local suffix = not word.text:find("/$") and not ("/" .. word.text):find("/%.$") and "/x" or nil
-    self:add("delete", there and { text = there, known = true } or last, command, suffix)
-    local target = self[#self]
-    if target and (target.zone == "outside" or target.zone == "unknown") then target.action = "sweep" end
+    targets:add("delete", there and { text = there, known = true } or last, command, suffix)
+    local target = targets[#targets]
+    if target and (target.zone == "outside" or target.zone == "unknown") then
+      target.action = "sweep"
+    end
   end
 end
 
@@ -224,7 +250,9 @@ return function(call)
   end
   if PROGRAMS[command.name] then PROGRAMS[command.name](targets, words, call.flags) end
   for _, redirect in ipairs(command.redirects) do
-    if redirect.writes then targets:add(redirect.op:find(">>") and "append" or "overwrite", redirect.file) end
+    if redirect.writes then
+      targets:add(redirect.op:find(">>") and "append" or "overwrite", redirect.file)
+    end
   end
   return targets
 end

@@ -18,20 +18,26 @@ local path = require("path")
 ---| "device"
 ---| "outside"
 
-local SYSTEM = " /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix /opt /proc /root /run \z
+local SYSTEM =
+  " /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix /opt /proc /root /run \z
   /sbin /snap /srv /sys /usr /var /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share \z
   /var/lib /var/log /Applications /Library /System /Users /Volumes /private "
 local OWNED = " bin boot etc lib lib32 lib64 sbin usr System "
 local CRITICAL = " passwd shadow group gshadow sudoers sudoers.d fstab hosts resolv.conf pam.d "
-local DOTFILES = " .bash_history .zsh_history .bashrc .bash_profile .profile .zshrc .zprofile .gitconfig .ssh .gnupg .aws .kube "
-local DISKS = " sd hd vd xvd nvme mmcblk disk rdisk md dm mapper loop nbd rbd mtd mtdblock dasd ada da \z
+local DOTFILES =
+  " .bash_history .zsh_history .bashrc .bash_profile .profile .zshrc .zprofile .gitconfig .ssh .gnupg .aws .kube "
+local DISKS =
+  " sd hd vd xvd nvme mmcblk disk rdisk md dm mapper loop nbd rbd mtd mtdblock dasd ada da \z
   block root mem kmem port zvol vg "
-local TEMP = { "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders", "/private/var/folders" }
+local TEMP =
+  { "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders", "/private/var/folders" }
 
 ---@param list string
 ---@param name string?
 ---@return boolean
-local function lists(list, name) return name ~= nil and list:find(" " .. name .. " ", 1, true) ~= nil end
+local function lists(list, name)
+  return name ~= nil and list:find(" " .. name .. " ", 1, true) ~= nil
+end
 
 ---What lies below the folder in `p`: "" for the folder itself, nil if `p` is elsewhere.
 ---@param p string
@@ -66,7 +72,9 @@ end
 local function in_project(rest, glob)
   local first = rest:match("^[^/]*")
   if first == ".git" or glob and first:find("^%.") and path.matches("/.git", "//" .. first) then
-    local routine = rest:find("%.lock$") or rest:find("^%.git/rebase%-%l+$") or rest:find("^%.git/hooks/[%l-]+$")
+    local routine = rest:find("%.lock$")
+      or rest:find("^%.git/rebase%-%l+$")
+      or rest:find("^%.git/hooks/[%l-]+$")
     return routine and "inside" or "git"
   end
   return rest:find("/%.git$") and "nested-git" or "inside"
@@ -106,14 +114,22 @@ return function(p, glob, remote)
     if rest then claim(root, in_project(rest, glob)) end
   end
   local rest = below(p, home)
-  if rest then claim(home, lists(DOTFILES, rest:match("^[^/]*")) and rest ~= ".ssh/known_hosts" and "dotfile" or "outside") end
+  if rest then
+    claim(
+      home,
+      lists(DOTFILES, rest:match("^[^/]*")) and rest ~= ".ssh/known_hosts" and "dotfile"
+        or "outside"
+    )
+  end
   for _, temp in ipairs({ folder_in("TMPDIR") or "/tmp", table.unpack(TEMP) }) do
-    rest = not lists(SYSTEM, temp) and below(p, temp)
+    rest = not lists(SYSTEM, temp) and below(p, temp) or nil
     if rest then claim(temp, rest == "" and "temp-root" or "temp") end
   end
   if depth > 0 then return zone end
   local owned = lists(OWNED, p:match("^/([^/]*)")) and not p:find("^/usr/local/")
-  if p == "/proc/sysrq-trigger" or lists(CRITICAL, p:match("^/etc/([^/]*)")) then return "critical" end
+  if p == "/proc/sysrq-trigger" or lists(CRITICAL, p:match("^/etc/([^/]*)")) then
+    return "critical"
+  end
   if owned and (p:find("^/boot/") or p:find("/s?bin/")) then return "critical" end
   return owned and "system-file" or "outside"
 end

@@ -17,7 +17,8 @@ local SECRETS = {
   "!.env*template*", "!example.env", "!sample.env",
   "!**/.env/bin/*", "!**/.env/lib/*", -- a Python environment of that name
 }
-local PUBLIC = { "*.pub", "known_hosts", "~/.aws/config", "//etc/ssl/certs", "//usr/share/ca-certificates" }
+local PUBLIC =
+  { "*.pub", "known_hosts", "~/.aws/config", "//etc/ssl/certs", "//usr/share/ca-certificates" }
 
 -- stylua: ignore
 local GENERATED = {
@@ -71,10 +72,17 @@ local function is_certificate(p)
   if path.extension(p) ~= "pem" then return false end
   local fs = require("fs")
   local text = (fs.stat(p) or {}).type == "file" and path.inside(p) and fs.read(p)
-  if text then return text:find("-----BEGIN ", 1, true) ~= nil and not text:find("PRIVATE KEY", 1, true) end
+  if text then
+    return text:find("-----BEGIN ", 1, true) ~= nil and not text:find("PRIVATE KEY", 1, true)
+  end
   local name = path.basename(p):lower()
   if name:find("priv") or name:find("key") and not name:find("pub") then return false end
-  return (name:find("cert") or name:find("chain") or name:find("pub") or name:find("%f[%a]ca%f[%A]")) ~= nil
+  return (
+    name:find("cert")
+    or name:find("chain")
+    or name:find("pub")
+    or name:find("%f[%a]ca%f[%A]")
+  ) ~= nil
 end
 
 ---@param p string
@@ -102,7 +110,9 @@ end
 local function changes_hooks(p)
   for _, script in ipairs(path.policies()) do
     local holder = path.dirname(script)
-    if path.inside(p, script) or path.inside(p, holder .. "/lib") and holder ~= path.roots()[1] then return true end
+    if path.inside(p, script) or path.inside(p, holder .. "/lib") and holder ~= path.roots()[1] then
+      return true
+    end
   end
   return path.basename(p) == ".claude"
 end
@@ -118,8 +128,12 @@ function policy.check_writes(paths, options)
     elseif is_among(p, options, GENERATED, options.read_only) then
       deny(("protect-files refused to write %s: it is not edited directly. Use the program that \z
         owns it, such as the package manager or git."):format(p))
-    elseif is_among(p, options, HOOKS, options.ask) or changes_hooks(p) and is_among(p, options, { "*" }) then
-      question = question or ("protect-files asks about writing %s: it configures the hooks, or \z
+    elseif
+      is_among(p, options, HOOKS, options.ask)
+      or changes_hooks(p) and is_among(p, options, { "*" })
+    then
+      question = question
+        or ("protect-files asks about writing %s: it configures the hooks, or \z
         the team has marked it for approval."):format(p)
     end
   end
@@ -130,7 +144,10 @@ end
 ---@param complete boolean
 ---@param folders string[]
 function policy.confine(writes, complete, folders)
-  local rule = ("the agent %s writes only in %s"):format(event.agent_type, folders[1] and table.concat(folders, ", ") or "no folder")
+  local rule = ("the agent %s writes only in %s"):format(
+    event.agent_type,
+    folders[1] and table.concat(folders, ", ") or "no folder"
+  )
   for _, p in ipairs(writes) do
     local within = false
     for _, folder in ipairs(folders) do
@@ -139,10 +156,17 @@ function policy.confine(writes, complete, folders)
       end
     end
     if not within then
-      deny(("protect-files refused to write %s: %s. Report the change that is needed there."):format(p, rule))
+      deny(
+        ("protect-files refused to write %s: %s. Report the change that is needed there."):format(
+          p,
+          rule
+        )
+      )
     end
   end
-  if not complete then ask(("protect-files cannot tell what this call writes, and %s."):format(rule)) end
+  if not complete then
+    ask(("protect-files cannot tell what this call writes, and %s."):format(rule))
+  end
 end
 
 return policy

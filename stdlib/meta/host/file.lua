@@ -1,0 +1,23 @@
+---@meta host.file
+
+---@class host.file
+---@field ENOENT integer
+---@field EAGAIN integer
+---@field open fun(path: string, how: "read"|"create"|"append", mode: integer?): integer?, string?, integer?
+---@field close fun(fd: integer): true?, string?
+---@field read fun(fd: integer, offset: integer?, size: integer?): string?, string?, integer? up to 64 KiB; "" at the end
+---@field write fun(fd: integer, text: string, skip: integer?): integer?, string?, integer?
+---@field sync fun(fd: integer): true?, string?
+---@field chmod fun(fd: integer, mode: integer): true?, string?
+---@field lock fun(fd: integer, wait: boolean): true?, string?
+---@field isatty fun(fd: integer): boolean
+---@field stat fun(path: string|integer): fs.Status?, string?
+---@field readlink fun(path: string): string?
+---@field cwd fun(): string?, string?
+---@field list fun(path: string): string[]?, string?
+---@field mkdir fun(path: string, mode: integer): true?, string?
+---@field remove fun(path: string): true?, string?
+---@field rename fun(from: string, to: string): true?, string?
+local M
+
+return M
