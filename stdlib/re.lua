@@ -93,18 +93,12 @@ end
 ---@param match re.Match
 ---@return string
 local function fill(template, match)
-  local parts, at = {}, 1
-  for dollar in template:gmatch("()%$") do ---@cast dollar integer
-    local key, after = template:match("^%$([%d$])()", dollar)
-    if not key then
-      key, after = template:match("^%${([%w_]+)}()", dollar)
-    end
-    if key and dollar >= at then
-      local value = key == "$" and "$" or match[tonumber(key) or key] or ""
-      parts[#parts + 1], at = template:sub(at, dollar - 1) .. value, after
-    end
+  if not template:find("$", 1, true) then return template end
+  local function value(found)
+    local key = found[1] or found[2]
+    return key == "$" and key or match[tonumber(key) or key] or ""
   end
-  return table.concat(parts) .. template:sub(at)
+  return (re.gsub(template, [[\$(?:([\d$])|\{(\w+)\})]], value))
 end
 
 ---@param subject string

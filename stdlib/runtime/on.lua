@@ -15,7 +15,9 @@ return function(names, matcher, handler)
   expect(handler, "function", "on: the last argument")
   expect(matcher, "string?", "on: the matcher")
   if type(names) ~= "table" or names[1] == nil then
-    names = { expect(names --[[@as string]], "string", "on: the event") }
+    names = {
+      expect(names --[[@as string]], "string", "on: the event"),
+    }
   end
   local wanted = false
   for _, name in ipairs(names) do
@@ -28,7 +30,8 @@ return function(names, matcher, handler)
     wanted = wanted or name == run.event.hook_event_name
   end
   if
-    wanted and (
+    wanted
+    and (
       not matcher or require("runtime.matcher").fits(matcher --[[@as string]])
     )
   then

@@ -132,7 +132,10 @@ local function transfer(use, sources)
     if into and not (networked and is_remote(target)) then
       local name = require("path").basename(word.shape or word.text):gsub("^[^:]*:", "")
       local contents = command.name == "rsync" and word.text:find("/$")
-      use:word("writes", { text = place, known = false, shape = contents and place or place .. "/" .. name })
+      use:word(
+        "writes",
+        { text = place, known = false, shape = contents and place or place .. "/" .. name }
+      )
     end
   end
   if not into and not (networked and is_remote(target)) then use:word("writes", target) end

@@ -110,7 +110,7 @@ function M.read(p, regex)
   if not bare then return word end
   local pieces = {}
   for i, part in ipairs(word) do
-    pieces[i] = part.text
+    pieces[i] = part --[[@as shell.Part]].text
   end
   return { from = word.from, to = word.to, bare = table.concat(pieces) }
 end

@@ -103,7 +103,9 @@ METHODS["tools/call"] = function(self, params, id)
   )
   if problem then return self:answer(id, collect.failure(self.options, event, problem)) end
   local started, job = pcall(collect.start, self.options, event)
-  if not started then return self:answer(id, collect.failure(self.options, event, tostring(job))) end
+  if not started then
+    return self:answer(id, collect.failure(self.options, event, tostring(job)))
+  end
   job.id = id
   table.insert(self.jobs, job)
 end
