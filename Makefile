@@ -99,13 +99,14 @@ clean:
 export BUILD
 export PYTHONDONTWRITEBYTECODE = 1
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+OUR_SIGNALS = handle_segv=0:handle_sigbus=0:handle_sigfpe=0
 EVERY_BLOCK = -DARENA_SIZE=0
 
 test: all $(BUILD)/luahook-faulty
 	@$(PYTHON) tests/run.py
 
 test-sanitized:
-	@ASAN_OPTIONS=detect_leaks=0:handle_segv=0:exitcode=99 $(MAKE) --no-print-directory test \
+	@ASAN_OPTIONS=detect_leaks=0:exitcode=99:$(OUR_SIGNALS) $(MAKE) --no-print-directory test \
 		BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" CPPFLAGS=$(EVERY_BLOCK) HARDENING= LINKAGE=
 
 test-faults: all $(BUILD)/luahook-faulty

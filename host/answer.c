@@ -20,6 +20,9 @@
 #define HOLE "<luahook~cause>" /* plain ASCII, which every encoding leaves as it is */
 #define MEND "A person must mend this outside the agent."
 
+/* ASan allocates before each call that does not return, and in a handler that can deadlock. */
+#define IN_HANDLER __attribute__((no_sanitize_address))
+
 enum {
   REFUSED = 2,         /* the exit status of every refusal */
   FIRST_DEADLINE = 5,  /* seconds, until Lua has read --timeout */
@@ -132,7 +135,7 @@ static char *append_line(char *out, int line) {
 }
 
 /* Sends the prepared answer. 'cause' is a short literal that needs no escape in JSON. */
-_Noreturn void answer_fail(const char *cause) {
+IN_HANDLER _Noreturn void answer_fail(const char *cause) {
   static const char *volatile first_cause;
   char filling[128], *end = filling;
   if (group > 0) kill(-group, SIGKILL);
@@ -181,7 +184,7 @@ static bool ask_to_stop(void) {
   return true;
 }
 
-static void on_signal(int number, siginfo_t *info, void *context) {
+IN_HANDLER static void on_signal(int number, siginfo_t *info, void *context) {
   int saved = errno, i = 0;
   (void)context;
   while (signals[i].number != number) i++;

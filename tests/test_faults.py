@@ -83,13 +83,11 @@ class Faults(Case):
                 while time.perf_counter() < until:
                     pass
                 os.kill(process.pid, number)
-                stdout, stderr = process.communicate()
-            if (
-                process.returncode == -number
-                and not stdout
-                or SANITIZED
-                and b"Sanitizer:DEADLYSIGNAL" in stderr
-            ):
+                try:
+                    stdout, stderr = process.communicate(timeout=60)
+                finally:
+                    process.kill()
+            if process.returncode == -number and not stdout:
                 outcomes["before main"] += 1
             else:
                 self.assertWholeRefusal(process.returncode, stdout, (number, stdout, stderr))

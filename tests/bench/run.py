@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The benchmark: run.py [SECTION...]. docs/performance.md has its method and its figures."""
+"""The benchmark: run.py [SECTION...]. docs/measurements.md has its method and its figures."""
 
 import json
 import os
