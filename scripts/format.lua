@@ -29,7 +29,6 @@ local FORMATTERS = {
     types = WEB .. "scss less html vue md mdx yaml yml graphql",
     "prettier",
     "--write",
-    "--log-level=warn",
   },
   { types = "py pyi", "ruff", "format", "--quiet", "--force-exclude" },
   { types = "py pyi", "black", "--quiet" },

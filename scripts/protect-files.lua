@@ -26,6 +26,10 @@ end
 on({ "PreToolUse", "PreSkillShellCommand" }, function()
   local reads, _, read_shapes = tool.reads()
   local writes, complete, write_shapes = tool.writes()
+  local unparsed = not complete and select(3, tool.commands()) -- Bash would still run the lines before
+  if unparsed then
+    ask("protect-files cannot tell which files this command touches: " .. unparsed)
+  end
   local folders = options.confine and options.confine[event.agent_type or ""]
   if not (reads[1] or writes[1] or read_shapes[1] or write_shapes[1] or folders) then return end
 

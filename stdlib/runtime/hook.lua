@@ -37,7 +37,7 @@ return function(options, text, notes)
   host.limit(options.timeout, options.max_memory * 1024 * 1024 // 1)
   run.begin(options, notes)
   local problem = options.problem or not options.scripts[1] and "no script was given" or nil
-  if problem or notes then answer.prepare(problem) end
+  if problem or notes and not text then answer.prepare(problem) end
 
   local event, unreadable = read_event(text)
   if event then verdict.open(event) end

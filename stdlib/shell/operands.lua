@@ -93,6 +93,17 @@ end
 
 function ROLES.script(use)
   if not use.scripted then use:operands("reads", 1, 1) end
+  -- Code that is given inline may name a file outright, as in open("x") or readFileSync("x").
+  local stdin = use.command.stdin
+  local code = use.scripted and use:value("-c") or stdin and stdin.body
+  for call, name, after in
+    (code and code.text or ""):gmatch("%f[%a](%a+)%(['\"]([^'\"\n]+)['\"](,? ?.?.?)")
+  do
+    local writes = call:find("^writeFile") or call == "open" and after:find("^, ?['\"][wax]")
+    if writes or call == "open" or call:find("^readFile") then
+      use:word(writes and "writes" or "reads", { text = name, known = true })
+    end
+  end
 end
 
 function ROLES.search(use)

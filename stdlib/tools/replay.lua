@@ -123,7 +123,7 @@ local function run(given)
   else
     console.say("%s", summary)
   end
-  return counts.failures > 0 and 1 or 0
+  return (counts.failures > 0 or counts.events == 0 and counts.skipped > 0) and 1 or 0
 end
 
 ---@param given runtime.Options

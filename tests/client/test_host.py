@@ -80,3 +80,20 @@ class Host(ClientCase):
         self.policy("error()", "PostToolUse", flags="--on-failure=halt")
         self.drive(run("cat text"))
         self.assertEqual(len(self.requests), 1)
+
+    def test_compaction_is_steered_or_blocked(self):
+        self.policy("add_context('Keep the test names.')", "PreCompact")
+        self.drive(run("true"))
+        self.drive(prompt="/compact", flags=["--continue"])
+        self.assertTrue(self.model_saw("Keep the test names."))
+        self.policy("deny('Not now.')", "PreCompact")
+        self.drive(run("true"))
+        self.assertIn("Not now.", self.drive(prompt="/compact", flags=["--continue"]).stdout)
+        self.assertEqual(self.requests, [])
+
+    def test_a_skills_inline_command_is_guarded(self):
+        self.write(".claude/skills/s/SKILL.md", "---\ndescription: s\n---\n!`touch made`\n")
+        for code, made in [("deny('No.')", []), ("", ["made"])]:
+            self.policy(code, "PreSkillShellCommand")
+            self.drive(prompt="/s")
+            self.assertEqual(self.made(), made)

@@ -2,8 +2,8 @@
 
 import json
 
-from driver import MODULES, ClientCase, run
-from harness import LUAHOOK
+from driver import MODULES, ClientCase, call, run
+from harness import KEY, LUAHOOK
 
 POLICY = """
 use("guard-shell")
@@ -61,6 +61,15 @@ class Server(ClientCase):
             self.assertTrue(self.model_saw(text), text)
         self.assertEqual(len(self.requests), len(commands) + 2)
         self.assertNotIn("mcp__luahook", json.dumps(self.requests[-1]["tools"]))
+
+    def test_a_key_from_another_mcp_tool_arrives_masked(self):
+        other = {"command": "luahook", "args": ["mcp", "-e", f"deny('token {KEY}')"]}
+        self.write("servers.json", json.dumps({"mcpServers": {"other": other}}))
+        for flags in [[], ["--mcp"]]:
+            self.tool("init", *flags, "guard-secrets")
+            tool_call = call("mcp__other__hook", hook_event_name="Stop")
+            self.drive(tool_call, allowed="mcp__other", flags=["--mcp-config", "servers.json"])
+            self.assertEqual((self.model_saw("token [masked"), self.model_saw(KEY)), (True, False))
 
     def test_the_sdk(self):
         done = self.tool(

@@ -55,6 +55,7 @@ t.case("protect-files: what is no secret", function()
   }) do
     t.silent(protect(event, world(files)))
   end
+  t.asks(protect(t.bash("cat .env\n'"), world()), "cannot tell")
   t.denies(protect(t.read("cert.pem"), world(files)))
 end)
 
@@ -147,7 +148,7 @@ t.case("format: the project's own copy, one argument, layout only", function()
   local format = t.hook("--allow-run=ruff,web/node_modules/.bin/prettier", "format")
   local result = format(edited("web/a b/x.ts"), fakes)
   t.equal(
-    { result.runs[1][1], result.runs[1][4] },
+    { result.runs[1][1], result.runs[1][3] },
     { "/home/dev/project/web/node_modules/.bin/prettier", "/home/dev/project/web/a b/x.ts" }
   )
   t.contains(result.context, "reformatted web/a b/x.ts")

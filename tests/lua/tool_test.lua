@@ -36,6 +36,8 @@ t.case("the files of a shell command", function()
     { "dd if=a of=b", "a", "b" },
     { "curl -d @a -o b https://example.com", "a", "b" },
     { "tar czf a.tgz b", "b", "a.tgz" },
+    { [[python3 -c "open('b', 'w').write(open('a').read()); print('c')"]], "a?", "b?" },
+    { "node <<E\nfs.readFileSync('a')\nE", "a?", "?" },
     { "cat $x", "?", "" },
     { "make >log", "?", "log?" },
     { "ls -la; echo a", "", "" },
