@@ -30,6 +30,8 @@ typedef union {
 } Aligned; /* a block's alignment, which is enough for PCRE2 too */
 void memory_start(void);
 void *memory_resize(void *unused, void *block, size_t old_size, size_t new_size);
+void memory_begin_run(lua_State *L);
+void memory_leave_arena(void);
 void memory_set_cap(size_t bytes);
 void memory_check(void);
 

@@ -51,8 +51,7 @@ int main(int argc, char **argv) {
   if (L == NULL) answer_fail("out of memory");
   lua_atpanic(L, panic);
   answer_watch(L);
-  /* Most runs end before a collection would pay: put the first one off by 1 MiB. */
-  lua_gc(L, LUA_GCSTEP, -1024);
+  memory_begin_run(L);
   lua_pushcfunction(L, protected_main);
   lua_pushlightuserdata(L, argv);
   lua_pcall(L, 1, 0, 0);

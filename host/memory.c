@@ -20,6 +20,7 @@ enum { ARENA_STEP = 16 * 1024 };
 static const size_t arena_size = ARENA_SIZE;
 static char *arena;
 static size_t arena_used, arena_ready;
+static bool arena_left;
 
 static size_t used, cap = SIZE_MAX;
 static size_t refused;    /* the size of a request that was refused and not yet made good */
@@ -28,6 +29,17 @@ static bool over_the_cap; /* whether we refused it, rather than the system */
 void memory_start(void) {
   void *map = mmap(NULL, arena_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (map != MAP_FAILED) arena = map;
+}
+
+/* Most runs end before a collection would pay: give this one the arena, and put that off. */
+void memory_begin_run(lua_State *L) {
+  arena_left = false;
+  lua_gc(L, LUA_GCSTEP, -1024);
+}
+
+/* A parent leaves the rest to its children, to whom fresh pages are cheaper than copies. */
+void memory_leave_arena(void) {
+  arena_left = true;
 }
 
 void memory_set_cap(size_t bytes) {
@@ -47,7 +59,8 @@ static bool in_arena(const void *block) {
 /* A new block. Those in the arena are never reused. */
 static inline void *take(size_t size) {
   size = (size + alignof(Aligned) - 1) & ~(alignof(Aligned) - 1);
-  if (arena == NULL || size > ARENA_STEP || arena_used + size > arena_size) return malloc(size);
+  if (arena == NULL || arena_left || size > ARENA_STEP || arena_used + size > arena_size)
+    return malloc(size);
   void *block = arena + arena_used;
   arena_used += size;
   if (arena_used > arena_ready) {

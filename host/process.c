@@ -97,7 +97,9 @@ static int l_fork(lua_State *L) {
   if (pid == 0) {
     for (int i = 0; i < REPORT_FD; i++) dup2(from[i], i + 1);
     answer_restart();
+    memory_begin_run(L);
   } else {
+    memory_leave_arena();
     sigprocmask(SIG_SETMASK, &before, NULL);
   }
   if (pid < 0) return luaL_fileresult(L, false, "fork");
