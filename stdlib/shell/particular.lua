@@ -111,7 +111,7 @@ function M.revisions(use)
 end
 
 ---What follows Git's own options is looked up as git:SUBCOMMAND.
-function M.git(use, _roles, apply)
+function M.git(use, _, apply)
   local command, at = use.command, use.options.at[1]
   if not at then return end
   local role, partial, spec = require("shell.programs")("git", command.argv[at])

@@ -11,15 +11,8 @@ local store = require("runtime.store")
 
 local M = {}
 
----What a program is to answer. `files` are those that it changes.
----@alias tools.Outcome { code: integer?, stdout: string?, stderr: string?, timed_out: boolean?, files: table<string, string|false>? }
-
----@class tools.World
----@field files table<string, string|false>? by path from the project; false is missing
----@field programs table<string, tools.Outcome|false|fun(argv: string[], stdin: string): tools.Outcome>? by base name; false is not installed
----@field otherwise tools.Outcome? for any other program; default: an error
----@field env table<string, string|false>?
----@field time integer?
+---@class tools.World: testing.World
+---@field otherwise testing.Outcome? for any other program; default: an error
 
 ---A private folder that is removed when the variable that holds it goes out of scope.
 ---@return { path: string }
