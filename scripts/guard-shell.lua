@@ -13,7 +13,7 @@ local settings = ... and require("guard-shell.settings")(...)
 ---What brings a family in. A line is its programs, lists from each of which the command must
 ---mention something (`|` is any stdin), and the family. Most commands bring in none.
 local INDEX = [[
- rm unlink rimraf shred srm wipe mv cp tee dd truncate rsync ln install pv =files
+ rm unlink rimraf shred srm wipe mv cp tee dd dcfldd truncate rsync ln install pv =files
  chmod chown chgrp chattr setfacl =files
  find tar ; -delete --remove-files =files
  git ; reset clean checkout restore switch push stash branch reflog gc prune worktree rm -c =git
@@ -21,7 +21,9 @@ local INDEX = [[
  git ; commit merge rebase am pull cherry-pick ; -n --no-verify =git
  mkfs mke mkswap mkdosfs mkntfs newfs wipefs blkdiscard badblocks hdparm nvme ddrescue =devices
  fdisk sfdisk cfdisk gdisk sgdisk parted cryptsetup mdadm dmsetup diskutil =devices
- lvremove lvreduce vgremove pvremove pvcreate zfs zpool btrfs =devices
+ lvm lvremove lvreduce lvresize vgremove vgreduce pvremove pvcreate zfs zpool btrfs xfs =devices
+ sg nwipe scrub flash flashcp nandwrite ubiformat blkzone gpart gpt asr tmutil =devices
+ qemu e partclone ntfsclone bmaptool debugfs =devices
  shutdown reboot poweroff halt init crontab userdel deluser =system
  pwsh powershell cmd remove rd del diskpart =system
  systemctl kill ; poweroff reboot halt -1 =system
@@ -62,7 +64,7 @@ end
 local function families_of(command)
   if not command.name or command.recursive then return { "code" } end
   respell(command)
-  local program = " " .. (command.name:match("^%a+") or "?") .. " " -- python3.12, mkfs.ext4, redis-cli
+  local program = " " .. (command.name:match("^%a+") or "?") .. " " -- python3.12, mkfs.ext4, e2image
   local names, at = {}, INDEX:find(program, 1, true)
   while at and not names[1] do
     local lists, name, stop = INDEX:match("^[^;=]*([^=]*)=(%l+)()", at)

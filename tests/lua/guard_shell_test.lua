@@ -57,6 +57,13 @@ t.case("a home or a project in the temp folder", function()
   )
 end)
 
+t.case("copying over a key asks, and copying beside it does not", function()
+  local world = { env = WORLD.env, files = { ["/home/dev/.ssh/id"] = "key" } }
+  t.asks(guard(t.bash("cp new ~/.ssh/id"), world), "files.change-system")
+  t.asks(guard(t.bash("mv new ~/.ssh/id"), world), "files.change-system")
+  t.silent(guard(t.bash("cp ~/.ssh/id ~/.ssh/id.old; mv new ~/.ssh"), world))
+end)
+
 t.case("a call with a missing or mistyped field fails closed", function()
   for _, name in ipairs({ "guard-shell", "protect-files", "guard-secrets" }) do
     for _, event in ipairs({

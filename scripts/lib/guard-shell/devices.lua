@@ -1,7 +1,9 @@
 -- Rules: the programs that format, partition and erase disks and volumes.
 -- Plain writes to a device are files.write-device.
 
-local FORMATS = "mkfs|mkfs.*|mke2fs|mkswap|mkdosfs|mkntfs|newfs|newfs_*"
+local shell = require("shell")
+
+local FORMATS = "mkfs|mkfs.*|mke2fs|mkswap|mkdosfs|mkntfs|newfs|newfs_*|ubiformat"
 local USER = "Leave this to the user."
 
 ---@param call guard.Call
@@ -13,8 +15,29 @@ local function on_device(call)
   end
 end
 
+---Whether the last operand is a device, or the option that names the output does.
+---@param call guard.Call
+---@return boolean
+local function onto_device(call)
+  local output = call.flags["--output"] or call.operands[#call.operands]
+  return tostring(output):find("^/dev/") ~= nil
+    and output ~= "/dev/null"
+    and output ~= "/dev/stdout"
+end
+
+local CLONE = "--output|-o|-O|--overwrite= -s|--source="
+local OPTIONS = { lvresize = "-L|--size|-l|--extents=", ntfsclone = CLONE, partclone = CLONE }
+
 ---@type guard.Family
 return {
+  parse = function(command) return shell.options(command.argv, OPTIONS[command.name:match("^%a+")]) end,
+
+  ---`lvm lvremove` is `lvremove`.
+  inner = function(command)
+    local argv = command.argv
+    return { command.name == "lvm" and shell.quote({ table.unpack(argv, 2) }) or nil }
+  end,
+
   rules = {
     {
       id = "devices.format",
@@ -29,7 +52,12 @@ return {
         "wipefs -a|--all|-o|--offset !-n|--no-act",
         "blkdiscard *",
         "badblocks -w",
-        "ddrescue * ... /dev/*",
+        "blkzone reset",
+        "nwipe",
+        "scrub|flash_erase|flash_eraseall|nandwrite /dev/*",
+        "sg_format -F|--format",
+        "sg_sanitize|sg_unmap|sg_write_same *",
+        "asr restore --erase",
         "hdparm --security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector",
         "nvme format|sanitize|delete-ns|write-zeroes",
         "diskutil erase*|secureErase|zeroDisk|randomDisk|partitionDisk|reformat",
@@ -39,12 +67,41 @@ return {
       instead = USER,
     },
     {
+      id = "devices.restore-image",
+      match = { "ddrescue|flashcp|partclone.*|ntfsclone", "qemu-img convert", "bmaptool copy" },
+      when = onto_device,
+      why = "it copies an image over a device, which destroys all that is on it",
+      instead = USER,
+    },
+    {
+      id = "devices.repair",
+      level = "ask",
+      match = {
+        "btrfs check --repair|--init-extent-tree|--init-csum-tree",
+        "btrfs rescue zero-log",
+        "xfs_repair -L",
+        "debugfs -w",
+        "e2image -I",
+      },
+      why = "it rewrites a file system's structure, and can lose files",
+    },
+    {
+      id = "devices.shrink",
+      level = "ask",
+      match = { "lvresize", "vgreduce *", "mdadm -G|--grow -z|--size|-Z|--array-size" },
+      when = function(call)
+        return call.command.name ~= "lvresize" or not tostring(call.flags["-L"]):find("^%+")
+      end,
+      why = "it can shrink a volume below the data on it",
+    },
+    {
       id = "devices.partition",
       level = "ask",
       match = {
         "fdisk|gdisk|cfdisk * !-l|--list|-x|-s",
         "sfdisk * !-l|--list|-d|--dump|-J|--json|-s|-F|-V|--verify|-n|--no-act",
         "sgdisk -Z|--zap-all|-z|--zap|-o|--clear|-d|--delete|-n|--new",
+        "gpart|gpt destroy|delete|remove",
         "parted ... mklabel|mktable|mkpart|mkfs|rm|resizepart",
       },
       why = "it rewrites a partition table",
@@ -55,6 +112,8 @@ return {
         "lvremove|vgremove|pvremove|lvreduce *",
         "zfs destroy|rollback !-n",
         "zpool destroy|labelclear",
+        "zpool create -f",
+        "tmutil delete",
         "btrfs sub*|device del*|remove",
         "mdadm --zero-superblock|-S|--stop|-C|--create",
         "dmsetup remove_all|wipe_table",

@@ -129,6 +129,10 @@ return {
       id = "files.shred",
       level = "ask",
       match = { "shred|srm|wipe *", "mv * ... /dev/null" },
+      when = function(call)
+        return call.command.name == "mv"
+          or does("overwrite unlink delete sweep", "inside unknown " .. ELSEWHERE)(call)
+      end,
       why = "it destroys files beyond recovery",
     },
   },

@@ -163,7 +163,6 @@ return {
         "git checkout-index -f",
         "git rm -f !--cached",
       },
-      when = function(call) return call.operands[1] ~= "rm" or names_all(call.operands) end,
       why = "it can overwrite or delete uncommitted changes",
       instead = STASH,
     },
@@ -198,6 +197,8 @@ return {
       match = {
         "git branch -D !-r",
         "git branch -f !-r",
+        "git checkout * -B",
+        "git switch * -C",
         "git update-ref -d",
         "git update-ref refs/heads/*",
       },

@@ -117,7 +117,7 @@ end
 function Targets:add_found(action, find, narrowed)
   local roots, first = shell.find_roots(find)
   local name = selection(find.argv, first) or narrowed and "x"
-  local deletes = action == "delete" or action == "unlink"
+  local deletes = action == "delete" or action == "unlink" or action == "overwrite"
   for _, root in ipairs(roots) do
     if deletes then
       self:add(name == "x" and "sweep" or "delete", root, find, name and "/" .. name or nil)
@@ -128,12 +128,21 @@ function Targets:add_found(action, find, narrowed)
   end
 end
 
+---Whether it is a `git ls-files` of what Git could not bring back.
+---@param command shell.Command
+---@return boolean
+local function lists_uncommitted(command)
+  if command.name ~= "git" or command.argv[2] ~= "ls-files" then return false end
+  return shell.options(command.argv, "-o|--others|-m|--modified").flags["-o"] ~= nil
+end
+
 ---An operand, which may stand for what a find selects.
 ---@param action guard.Action
 ---@param word shell.Word
 function Targets:add_operand(action, word)
   local sources = (word.shape or ""):find("\0$") and word.commands or {}
   local source, narrowed = #sources == 1 and sources[1] or nil, false
+  if action == "unlink" and source and lists_uncommitted(source) then action = "sweep" end
   while source and source.name ~= "find" do
     narrowed = narrowed
       or (source.name or ""):find("grep$") ~= nil and not shell.options(source.argv).flags["-v"]
@@ -175,9 +184,20 @@ function PROGRAMS.tee(targets, words, flags)
   each(flags["-a"] and "append" or "overwrite")(targets, words, {})
 end
 
+---What copying or moving does to a destination: it replaces a file, and adds to a folder.
+---@param command shell.Command
+---@param word shell.Word
+---@return guard.Action
+local function arrival(command, word)
+  local place = shell.path(command, word)
+  local there = not place:find("\0", 1, true) and require("fs").stat(place)
+  return there and there.type == "file" and "overwrite" or "append"
+end
+
 function PROGRAMS.cp(targets, words)
   local last = words[2] and words[#words]
-  if last then targets:add(words[1].text:find("^/dev/") and "overwrite" or "append", last) end
+  if not last then return end
+  targets:add(words[1].text:find("^/dev/") and "overwrite" or arrival(targets.command, last), last)
 end
 
 PROGRAMS.ln, PROGRAMS.install = PROGRAMS.cp, PROGRAMS.cp
@@ -194,7 +214,7 @@ end
 
 function PROGRAMS.mv(targets, words, flags)
   local last = not flags["-t"] and table.remove(words) or nil
-  if last then targets:add("append", last) end
+  if last then targets:add(arrival(targets.command, last), last) end
   local stays = targets[1] and targets[1].zone == "inside"
   for _, word in ipairs(words) do
     targets:add_operand("move", word)
@@ -214,6 +234,8 @@ function PROGRAMS.dd(targets, words)
     end
   end
 end
+
+PROGRAMS.dcfldd = PROGRAMS.dd
 
 function PROGRAMS.find(targets)
   for _, argument in ipairs(targets.command.argv) do
