@@ -20,6 +20,14 @@ if ... then
   )
   for agent, folders in pairs(options.confine or {}) do
     check.expect("confine." .. agent, folders, "list")
+    local globbed = table.concat(folders):find("*", 1, true)
+    if globbed then error(("the option confine.%s takes folders, not globs"):format(agent), 0) end
+  end
+  for name, globs in pairs(options) do
+    local braces = name ~= "confine" and table.concat(globs, "\n"):match("{[^\n}]*,[^\n}]*}")
+    if braces then
+      error(("the option %s has %s: list each glob by itself"):format(name, braces), 0)
+    end
   end
 end
 

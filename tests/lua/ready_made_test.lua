@@ -86,6 +86,18 @@ t.case("protect-files: options", function()
   t.denies(hook(t.write("vendor/a"), world()))
   t.asks(hook(t.write("a.sql"), world()))
   t.silent(hook(t.read(".env.test"), world()))
+  local present = world({ ["config/prod.yml"] = "" })
+  for _, command in ipairs({ "rm -rf config", "mv config old", "find config -name '*.yml' -delete" }) do
+    t.asks(hook(t.bash(command), present), "config/prod.yml")
+  end
+  t.silent(hook(t.bash("cp a config/; rm config/dev.yml; chmod -R u+w ."), present))
+  t.silent(hook(t.bash("mkdir config"), world()))
+  for options, message in pairs({
+    ["secrets = { '*.{yml,yaml}' }"] = "list each glob",
+    ["confine = { writer = { 'docs/**' } }"] = "not globs",
+  }) do
+    t.fails(t.hook("-e", "use('protect-files', {" .. options .. "})")(t.bash("ls")), message)
+  end
   local writer = { agent_type = "writer" }
   t.silent(hook(t.bash("cat src/a > docs/b", writer), world()))
   t.denies(hook(t.write("docs-old/a", "", writer), world()), "only in docs")

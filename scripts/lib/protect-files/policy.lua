@@ -117,6 +117,24 @@ local function changes_hooks(p)
   return path.basename(p) == ".claude"
 end
 
+---The place that one of the team's globs names, if it exists below this folder of the project.
+---@param folder string
+---@param options table
+---@return string?
+local function held_by(folder, options)
+  folder = folder:gsub("/….*", "")
+  for _, list in ipairs({ "secrets", "read_only", "ask" }) do
+    for _, glob in ipairs(options[list] or {}) do
+      local place = glob:find("^[^!~]*/.") and (glob .. "/"):match("^/?([^*?[]+)/")
+      for _, root in ipairs(place and path.roots() or {}) do
+        local full = path.join(root, place)
+        local below = path.inside(full, folder) and not path.inside(root, folder)
+        if below and require("fs").stat(full) then return place end
+      end
+    end
+  end
+end
+
 ---@param paths string[]
 ---@param options table
 function policy.check_writes(paths, options)
@@ -135,6 +153,10 @@ function policy.check_writes(paths, options)
       question = question
         or ("protect-files asks about writing %s: it configures the hooks, or \z
         the team has marked it for approval."):format(p)
+    elseif not question and is_among(p, options, { "*" }) then
+      local held = held_by(p, options)
+      question = held
+        and ("protect-files asks about changing %s: protected files lie in %s."):format(p, held)
     end
   end
   if question then ask(question) end
