@@ -96,6 +96,8 @@ class Examples(Case):
             "select 1; grant x": "ask",
             "update t set a = 1": "ask",
             "DROP TABLE t": "deny",
+            """select 1 as "it's"; drop table t; select 'a'""": "deny",
+            "select $$it's$$; drop table t; select 'a'": "deny",
         }.items():
             self.assertEqual(self.send(call("mcp__database__query", sql=sql)).decision, decision)
 
@@ -165,6 +167,8 @@ class Examples(Case):
         cases = {
             "git push origin main": (2, 2),
             "git -C . push origin main": (0, 2),
+            "git push origin HEAD:main": (0, 2),
+            "git push origin domain": (0, 0),
             "git commit -m 'git push to main'": (2, 0),
         }
         for command, statuses in cases.items():

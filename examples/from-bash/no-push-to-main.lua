@@ -5,9 +5,12 @@ local shell = require("shell")
 local tool = require("tool")
 
 on("PreToolUse", function()
-  for _, command in ipairs(tool.commands()) do
+  local commands, _, unparsed = tool.commands()
+  if unparsed then ask("This command cannot be checked: " .. unparsed) end
+  for _, command in ipairs(commands) do
     local operands = shell.options(command.argv, "-C= -c=").operands
-    if command.name == "git" and operands[1] == "push" and operands[3] == "main" then
+    local branch = (operands[3] or ""):match("[^+:]*$") -- also HEAD:main and +main
+    if command.name == "git" and operands[1] == "push" and branch == "main" then
       deny("Push a branch and open a pull request.")
     end
   end

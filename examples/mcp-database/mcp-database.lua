@@ -4,7 +4,8 @@
 local re = require("re")
 
 on("PreToolUse", "mcp__database__query", function()
-  local sql = re.gsub(event.tool_input.sql, [[(?s)'[^']*'|--[^\n]*|/\*.*?\*/]], " ") -- strings, comments
+  local quoted_or_comment = [[(?s)'[^']*'|"[^"]*"|\$(\w*)\$.*?\$\1\$|--[^\n]*|/\*.*?\*/]]
+  local sql = re.gsub(event.tool_input.sql, quoted_or_comment, " ")
   if re.test(sql, [[(?i)\b(drop|truncate)\b]]) then
     deny("Tables are dropped only by a migration, which the user runs.")
   end
