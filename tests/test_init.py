@@ -85,6 +85,12 @@ class Init(Settings):
         self.assertTrue(policy.read_text().endswith('end)\nuse("protect-files")\n'))
         self.assertIn("PreToolUse", self.handlers())
 
+    def test_a_redactor_in_the_policy_gets_its_failure_mode(self):
+        self.write(".claude/policy.lua", "use('guard-secrets')")
+        self.init()
+        self.assertIn("--on-failure=halt", self.handlers()["PostToolUse"][0]["command"])
+        self.assertHealthy()
+
     def test_the_layout_is_kept(self):
         theirs = {
             "z": [1.50, 'é]}\\"'],
@@ -171,7 +177,24 @@ class Doctor(Settings):
         self.write("broken.lua", "\nif")
         self.write("context.lua", "use('git-context')")
         self.write("stop.lua", "on('Stop', print)")
+        self.write("case.lua", "on('PreToolUse', 'bash', print)")
+        self.write("rule.lua", "on('PreToolUse', 'Bash(npm *)', print)")
+        self.write("files.lua", "use('protect-files')")
+        self.write("secrets.lua", "use('guard-secrets')")
+        self.write("bash.lua", "event.tool_input.command:find('x')")
+        self.write(
+            "grant.lua", "on('PreToolUse', 'Edit', function() require('proc').run({'true'}) end)"
+        )
         faults = [
+            ({"command": "luahook case.lua"}, "case counts"),
+            ({"command": "luahook rule.lua"}, "permission rule"),
+            ({"command": "luahook files.lua", "matcher": "Bash|Read"}, "hides Write, Edit"),
+            ({"event": "PostToolUse", "command": "luahook secrets.lua"}, "--on-failure=halt"),
+            ({"command": "luahook bash.lua"}, "bash.lua:1"),
+            ({"command": "luahook grant.lua"}, "--allow-run=true"),
+            ({"command": "luahook broken.lua", "matcher": "mcp__a__b"}, "broken.lua:2"),
+            ({"type": None}, '"type"'),
+            ({"timeout": "10"}, "not a number"),
             ({"command": "/nowhere/luahook x.lua"}, "cannot start"),
             ({"command": "luahook missing.lua"}, "No such file"),
             ({"command": "luahook broken.lua"}, "broken.lua:2"),
@@ -196,6 +219,22 @@ class Doctor(Settings):
             with self.subTest(changes):
                 self.plant(**changes)
                 self.assertReports(text)
+
+    def test_a_script_is_tried_only_on_the_tools_of_its_matcher(self):
+        for matcher, field in {
+            "Bash": "command",
+            "Write|Edit": "file_path",
+            "mcp__a__b": "sql",
+        }.items():
+            self.write(".claude/policy.lua", f"assert(event.tool_input.{field})")
+            self.plant(matcher=matcher)
+            self.assertHealthy()
+
+    def test_a_dry_run_is_mentioned(self):
+        self.write(".claude/policy.lua", "")
+        self.plant(command=POLICY + " --dry-run")
+        done = self.tool("doctor")
+        self.assertEqual((done.status, "enforces nothing" in done.stdout), (0, True))
 
     def test_faults_of_whole_files(self):
         self.assertReports("luahook init")

@@ -10,6 +10,17 @@ COMMANDS = "init try test check doctor log replay mcp".split()
 
 
 class Try(Case):
+    def test_it_leaves_the_hooks_state_alone(self):
+        self.write(
+            "p.lua", "local s = require('state').project assert(not s.get('k')) s.set('k', 1)"
+        )
+        self.assertEqual(self.tool("try", "p.lua", "--bash", "ls").status, 0)
+        self.assertSilent(self.hook("p.lua"))
+
+    def test_it_says_where_a_grant_goes(self):
+        shown = self.tool("try", "-e", "require('proc').run({'true'})", "--bash", "ls").stdout
+        self.assertIn("give it --allow-run=true", shown)
+
     def test_it_shows_the_verdict_and_where_it_came_from(self):
         self.write("p.lua", "rewrite_input({command = 'pnpm i'})\nprint('hi')\nask('Sure?')")
         shown = self.tool("try", "p.lua", "--bash", "sudo npm i \x1b[2J").stdout

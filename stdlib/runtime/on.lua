@@ -27,6 +27,7 @@ return function(names, matcher, handler)
     end
     if matcher and not events[name].match then run.misuse("on: %s has no matcher", name) end
     run.note("handled", name)
+    if matcher then run.note("matchers", name .. " " .. matcher) end
     wanted = wanted or name == run.event.hook_event_name
   end
   if

@@ -9,12 +9,15 @@ local M = {}
 ---@field flags string[]?
 ---@field after string[]? the flags, if others, once a tool has run
 ---@field matcher string?
+---@field tools string? those that its PreToolUse line must not leave out
 ---@field about string? the comment in its own file
+
+M.AFTER_TOOL = { PostToolUse = true, PostToolBatch = true }
 
 ---@type table<string, tools.Entry>
 M.scripts = {
-  ["guard-shell"] = { guard = true, shared = true },
-  ["protect-files"] = { guard = true, shared = true },
+  ["guard-shell"] = { guard = true, shared = true, tools = "Bash" },
+  ["protect-files"] = { guard = true, shared = true, tools = "Bash Read Write Edit" },
   ["guard-secrets"] = {
     guard = true,
     after = { "--on-failure=halt" },

@@ -1,13 +1,13 @@
--- luahook doctor: reads the settings, and reports the faults in their layout and their matchers.
--- examine.lua looks at luahook's own lines.
+-- luahook doctor: reads the settings, and reports the faults in their layout.
+-- traps.lua looks at matchers, and examine.lua at luahook's own lines.
 
 local console = require("tools.console")
 local disk = require("runtime.disk")
 local events = require("runtime.events")
 local examine = require("tools.examine")
-local matchers = require("runtime.matcher")
 local settings = require("tools.settings")
 local suggest = require("runtime.suggest")
+local traps = require("tools.traps")
 
 ---@alias tools.Complaint fun(fault: string, fix: string)
 
@@ -15,57 +15,23 @@ local suggest = require("runtime.suggest")
 ---@field settings table<tools.Scope, table>
 ---@field hooks table<string, table> by the scripts that a line runs: where it is, and its events
 ---@field faults integer
-
-local TOOLS = {}
-for name in
-  ("Agent Bash Edit Glob Grep Monitor MultiEdit NotebookEdit PowerShell Read WebFetch WebSearch Write"):gmatch(
-    "%S+"
-  )
-do
-  TOOLS[name:lower()] = name
-end
+---@field rehearses boolean? a line has --dry-run
 
 ---@param handler tools.Handler
 ---@param complain tools.Complaint
-local function check_matcher(handler, complain)
-  local matcher, kind = handler.matcher, events[handler.event]
-  if handler.fields["if"] ~= nil and kind.match ~= "tool_name" then
+local function check_fields(handler, complain)
+  local fields = handler.fields
+  if fields["if"] ~= nil and events[handler.event].match ~= "tool_name" then
     complain(
       ('a hook with "if" never runs on %s, which is no tool event'):format(handler.event),
       'remove "if"'
     )
   end
-  if matcher == nil or matcher == "" or matcher == "*" then return end
-  if type(matcher) ~= "string" then
-    return complain("the matcher is not a string", 'write it as "Write|Edit"')
+  if type(fields.type) ~= "string" then
+    complain('a hook has no "type"', 'add "type": "command"')
   end
-  if not kind.match then
-    return complain(("%s ignores its matcher"):format(handler.event), "remove the matcher")
-  end
-  local valid, problem = pcall(matchers.test, matcher, kind, "")
-  if not valid then
-    return complain(
-      tostring(problem):gsub("^re: bad pattern", "the matcher is no valid regex:"),
-      "mend it"
-    )
-  end
-  if kind.match ~= "tool_name" then return end
-  if matcher:find("^%a+%(.*%)$") and TOOLS[matcher:match("^%a+"):lower()] then
-    complain(
-      ("the matcher '%s' is a permission rule, and matches no tool"):format(matcher),
-      'match the tool\'s name, and put the rule in "if"'
-    )
-  end
-  for _, name in ipairs(suggest.sorted(matchers.names(matcher, kind) or {})) do
-    local proper = TOOLS[name:lower()]
-    if name:find("^mcp__") and not name:find("^mcp__.+__.") then
-      complain(
-        ("the matcher '%s' matches nothing: it is an exact name, and no tool's"):format(name),
-        ("write %s__.*"):format(name:gsub("_+$", ""))
-      )
-    elseif proper and proper ~= name then
-      complain(("the matcher '%s' matches nothing: case counts"):format(name), "write " .. proper)
-    end
+  if fields.timeout ~= nil and type(fields.timeout) ~= "number" then
+    complain('"timeout" is not a number', "write the seconds without quotes")
   end
 end
 
@@ -102,7 +68,8 @@ local function check_file(visit, scope)
     local complain = complainer(visit, ("%s: %s"):format(name, console.harmless(handler.event)))
     local nearest, edits = suggest.nearest(handler.event, events)
     if events[handler.event] then
-      check_matcher(handler, complain)
+      check_fields(handler, complain)
+      traps(handler.event, handler.matcher, complain)
       examine.handler(visit, scope, handler, complain)
     elseif edits <= 3 then
       complain("there is no such event, so its hooks never run", "write " .. nearest)
@@ -134,9 +101,10 @@ local function run(given)
   if not next(visit.hooks) and visit.faults == 0 then
     complainer(visit, console.harmless(disk.project()))(
       "no hook runs luahook here",
-      "run luahook init"
+      "run doctor in the folder where the client starts, or run luahook init"
     )
   end
+  if visit.rehearses then console.say("A line has --dry-run, so it enforces nothing.") end
   console.say(
     "%s",
     visit.faults == 0 and console.paint("green", "No problems found.")

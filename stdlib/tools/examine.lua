@@ -4,6 +4,7 @@ local catalog = require("tools.catalog")
 local codec = require("runtime.codec")
 local disk = require("runtime.disk")
 local events = require("runtime.events")
+local matchers = require("runtime.matcher")
 local settings = require("tools.settings")
 local suggest = require("runtime.suggest")
 
@@ -182,12 +183,17 @@ function M.handler(visit, scope, handler, complain)
     script.path = script.path and require("path").resolve(script.path)
   end
   local key = codec.encode(scripts)
-  local hook = visit.hooks[key] or { registered = {}, handled = {}, complain = complain }
-  visit.hooks[key], hook.registered[event] = hook, true
+  local hook = visit.hooks[key]
+    or { registered = {}, handled = {}, used = {}, matchers = {}, complain = complain }
+  local valid = pcall(matchers.test, handler.matcher, events[event], "")
+  local matcher = valid and handler.matcher or "" --[[@as string]]
+  visit.hooks[key], hook.registered[event] = hook, hook.registered[event] or {}
+  table.insert(hook.registered[event], matcher)
+  visit.rehearses = visit.rehearses or line.options.dry_run
 
   local guards = false
   if check_start(line, scope, complain) then
-    local found = require("tools.probe")(line.options, event)
+    local found = require("tools.probe")(line.options, event, matcher)
     local failure = found.failures[event]
     if failure then
       complain(
@@ -199,16 +205,41 @@ function M.handler(visit, scope, handler, complain)
       complain("a script lacks a grant", ("add %s to this line"):format(flag))
     end
     for name in pairs(found.used) do
-      guards = guards or catalog.scripts[name].guard == true
+      local entry = catalog.scripts[name]
+      guards = guards or entry.guard == true
+      if entry.after and catalog.AFTER_TOOL[event] and line.options.on_failure ~= "halt" then
+        complain(
+          ("if the run fails before %s, the model reads the output unmasked"):format(name),
+          "add --on-failure=halt to this line"
+        )
+      end
     end
-    for name in pairs(found.handled) do
-      hook.handled[name] = true
+    for _, set in ipairs({ "handled", "used", "matchers" }) do
+      for name in pairs(found[set]) do
+        hook[set][name] = true
+      end
     end
   end
   check_closed(handler, line, guards, complain)
 end
 
----Reports the events that scripts handle, and that no line sends them.
+---The tools among these that none of the matchers lets by.
+---@param tools string
+---@param list string[]
+---@return string
+local function left_out(tools, list)
+  local lost = {}
+  for tool in tools:gmatch("%S+") do
+    local fits = false
+    for _, matcher in ipairs(list) do
+      fits = fits or matchers.test(matcher, events.PreToolUse, tool)
+    end
+    lost[#lost + 1] = not fits and tool or nil
+  end
+  return table.concat(lost, ", ")
+end
+
+---Reports the events and tools that scripts handle, and that never reach them.
 ---@param visit tools.Visit
 function M.coverage(visit)
   for _, key in ipairs(suggest.sorted(visit.hooks)) do
@@ -220,6 +251,22 @@ function M.coverage(visit)
           ("add the same hook under %s, or run luahook init"):format(event)
         )
       end
+    end
+    for _, name in ipairs(suggest.sorted(hook.used)) do
+      local lost = left_out(catalog.scripts[name].tools or "", hook.registered.PreToolUse or { "" })
+      if lost ~= "" then
+        hook.complain(("a matcher hides %s from %s"):format(lost, name), "remove the matcher")
+      end
+    end
+    for _, call in ipairs(suggest.sorted(hook.matchers)) do
+      local event, matcher = call:match("^(%S+) (.*)")
+      require("tools.traps")(
+        event,
+        matcher,
+        function(fault, fix)
+          hook.complain(('in a script\'s on("%s"), %s'):format(event, fault), fix)
+        end
+      )
     end
   end
 end

@@ -4,15 +4,18 @@ local collect = require("tools.collect")
 local disk = require("runtime.disk")
 local events = require("runtime.events")
 local fakes = require("tools.fakes")
+local matchers = require("runtime.matcher")
 local samples = require("tools.samples")
 
 ---@class tools.Findings
 ---@field handled table<string, true> events
 ---@field used table<string, true> ready-made scripts
+---@field matchers table<string, true> those of `on` calls, each as "EVENT MATCHER"
 ---@field missing table<string, table<string, true>> by event, the grants that it lacks, as flags
 ---@field failures table<string, string> by event, for another cause
 
 local EDITED = "ts md py go rs c lua sh tf zig dart nix" -- a file for each formatter
+local PROBE = "luahook-probe."
 local MAX_GRANTS = 8 -- that one run may turn out to lack, one after another
 
 ---A repository with a change in it, so that scripts get as far as the programs that they run.
@@ -22,7 +25,7 @@ local function busy_world(files)
   local world =
     { files = { [".git/HEAD"] = "ref: refs/heads/main\n" }, otherwise = { stdout = "?? probe\0" } }
   for extension in EDITED:gmatch("%S+") do
-    world.files["luahook-probe." .. extension] = ""
+    world.files[PROBE .. extension] = ""
   end
   for name, text in pairs(files or {}) do
     world.files[name] = text
@@ -30,13 +33,23 @@ local function busy_world(files)
   return world
 end
 
+---For a tool event, a call of each common tool that the matcher lets by.
 ---@param name string
+---@param matcher string
 ---@return table[]
-local function events_named(name)
-  local list = { { hook_event_name = name } }
-  for extension in (name == "PostToolUse" and EDITED or ""):gmatch("%S+") do
-    local input = { file_path = "luahook-probe." .. extension, content = "" }
-    list[#list + 1] = { hook_event_name = name, tool_name = "Write", tool_input = input }
+local function events_named(name, matcher)
+  if events[name].match ~= "tool_name" then return { { hook_event_name = name } } end
+  local list = {}
+  local function add(tool, input)
+    local event = { hook_event_name = name, tool_name = tool, tool_input = input }
+    list[#list + 1] = matchers.test(matcher, events[name], tool) and event or nil
+  end
+  add("Bash", { command = "echo hello" })
+  if name == "PreSkillShellCommand" then return list end
+  add("Read", { file_path = PROBE .. "md" })
+  add("Edit", { file_path = PROBE .. "md", old_string = "a", new_string = "b" })
+  for extension in (name == "PostToolUse" and EDITED or "md"):gmatch("%S+") do
+    add("Write", { file_path = PROBE .. extension, content = "" })
   end
   return list
 end
@@ -50,12 +63,11 @@ local function try(options, event, world, found)
   local name = event.hook_event_name
   local trial = require("runtime.codec").copy(options)
   trial.timeout = math.max(trial.timeout, 1)
-  found.missing[name] = found.missing[name] or {}
   for _ = 1, MAX_GRANTS do
     local scratch <close> = fakes.scratch()
     local report =
       collect.run(trial, samples.complete(event), fakes.within(world, scratch.path)).report
-    for _, set in ipairs({ "handled", "used" }) do
+    for _, set in ipairs({ "handled", "used", "matchers" }) do
       for key in pairs(report.notes[set] or {}) do
         found[set][key] = true
       end
@@ -73,11 +85,25 @@ local function try(options, event, world, found)
 end
 
 ---@param options runtime.Options
+---@return boolean
+local function compiles(options)
+  for _, script in ipairs(options.scripts) do
+    local given = script.path and { disk.absolute(script.path) } or {}
+    for _, name in ipairs(require("tools.sources")(given, "%.lua$")) do
+      if not require("runtime.scripts").compile(name, {}) then return false end
+    end
+  end
+  return true
+end
+
+---@param options runtime.Options
 ---@param first string an event to begin with; those that the scripts turn out to handle follow
+---@param matcher string the line's, which says what tools the scripts must cope with
 ---@param files table<string, string>? scripts that are not on the disk yet
 ---@return tools.Findings
-return function(options, first, files)
-  local found, world = { handled = {}, used = {}, missing = {}, failures = {} }, busy_world(files)
+return function(options, first, matcher, files)
+  local found = { handled = {}, used = {}, matchers = {}, missing = {}, failures = {} }
+  local world = busy_world(files)
   for _, script in ipairs(options.scripts) do -- a folder handles the events that it has folders for
     for _, name in ipairs(script.path and disk.list(disk.absolute(script.path)) or {}) do
       found.handled[name] = events[name] and true
@@ -85,8 +111,14 @@ return function(options, first, files)
   end
   local name = first ---@type string?
   while name do
-    for _, event in ipairs(events_named(name)) do
+    local list = events_named(name, matcher)
+    found.missing[name] = {}
+    for _, event in ipairs(list) do
       try(options, event, world, found)
+    end
+    if not list[1] then -- its tools' input is unknown, so a failure may be the sample's fault
+      try(options, { hook_event_name = name }, world, found)
+      if compiles(options) then found.failures[name] = nil end
     end
     name = nil
     for other in pairs(not next(found.failures) and found.handled or {}) do

@@ -1,5 +1,6 @@
 -- Adds one script's hooks to the settings, for `luahook init`. What is there already stays.
 
+local catalog = require("tools.catalog")
 local codec = require("runtime.codec")
 local disk = require("runtime.disk")
 local events = require("runtime.events")
@@ -13,7 +14,6 @@ local suggest = require("runtime.suggest")
 local object = splice.object
 
 local MARGIN = 5 -- seconds that the client waits beyond our deadline
-local AFTER_TOOL = { PostToolUse = true, PostToolBatch = true }
 
 ---@class tools.Unit
 ---@field name string
@@ -95,7 +95,7 @@ end
 ---@param grants string[]
 local function add_handler(plan, unit, event, grants)
   local entry, name = unit.entry, settings.file(plan.scope)
-  local after = AFTER_TOOL[event] and entry.after
+  local after = catalog.AFTER_TOOL[event] and entry.after
   local server = (unit.name == "policy" and "luahook" or "luahook-" .. unit.name)
     .. (after and "-output" or "")
   server = server .. (plan.scope == "project" and "" or "-" .. plan.scope)
@@ -174,11 +174,15 @@ end
 ---@param unit tools.Unit
 return function(plan, unit)
   local given = options.parse({ disk.absolute(unit.file), table.unpack(unit.entry.flags or {}) })
-  local found = require("tools.probe")(given, "PreToolUse", plan.texts)
+  local found =
+    require("tools.probe")(given, "PreToolUse", unit.entry.matcher or "Bash", plan.texts)
   local _, failure = next(found.failures)
   if failure then error(failure:gsub("^luahook: ", ""), 0) end
   -- A grant is the team's to give: only a ready-made script's own are filled in.
   local grants = unit.name ~= "policy" and grants_of(found) or {}
+  for name in pairs(found.used) do -- a redactor needs its failure mode wherever it is used
+    unit.entry.after = unit.entry.after or catalog.scripts[name].after
+  end
   if not next(found.handled) then found.handled.PreToolUse = true end
   for _, event in ipairs(suggest.sorted(found.handled)) do
     if not event:find("^Worktree") then add_handler(plan, unit, event, grants) end -- those replace Git's own

@@ -4,6 +4,7 @@ local codec = require("runtime.codec")
 local collect = require("tools.collect")
 local console = require("tools.console")
 local disk = require("runtime.disk")
+local fakes = require("tools.fakes")
 local flags = require("runtime.flags")
 local samples = require("tools.samples")
 local shell = require("shell")
@@ -162,8 +163,13 @@ end
 ---@return integer
 local function run(given)
   local event = build_event(given)
-  local result = collect.run(given, event, function() given.dry_run = true end) -- there is no file to export to
+  local scratch <close> = fakes.scratch()
+  local result = collect.run(given, event, function()
+    fakes.set_environment({ XDG_STATE_HOME = scratch.path }) -- the real hook's state stays as it is
+    given.dry_run = true -- there is no file to export to
+  end)
   local outcome = result.report --[[@as table]]
+  local missing = next(outcome.notes.missing or {})
   outcome.event, outcome.notes, outcome.changes = event, nil, codec.array({})
   outcome.status, outcome.stdout, outcome.duration_ms =
     result.status, result.stdout, math.floor(result.seconds * 1e5) / 100
@@ -186,6 +192,7 @@ local function run(given)
     console.say("%s", codec.encode(outcome))
   else
     show(outcome)
+    row("hint", missing and "try does not read the settings: give it " .. missing)
   end
   return outcome.failure and 1 or 0
 end
