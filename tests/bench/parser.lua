@@ -1,25 +1,16 @@
--- Times the shell parser from inside a hook. The event's `commands` are the everyday ones.
+-- Times the shell parser from inside a hook, on the event's `texts`. Each is parsed as many times
+-- in a row as `repeats` says. The texts take turns, and the best round of each counts.
 
 local shell = require("shell")
 
----The least of several runs, in seconds.
-local function seconds(work)
-  local least = math.huge
-  for _ = 1, 7 do
+local best = {}
+for _ = 1, 15 do
+  for i, text in ipairs(event.texts) do
     local start = os.clock()
-    work()
-    least = math.min(least, os.clock() - start)
-  end
-  return least
-end
-
-local times = {}
-for i, text in ipairs(event.commands or {}) do
-  times[i] = seconds(function()
-    for _ = 1, 200 do
+    for _ = 1, event.repeats[i] do
       assert(shell.commands(text))
     end
-  end) / 200
+    best[i] = math.min(best[i] or math.huge, (os.clock() - start) / event.repeats[i])
+  end
 end
-if event.text then times[1] = seconds(function() assert(shell.commands(event.text)) end) end
-print(require("json").encode(times))
+print(require("json").encode(best))

@@ -153,8 +153,8 @@ class Bench:
             print(f"{name}: refused at most {max(values) - 200:+.0f} ms from a deadline of 200 ms")
 
     def parser(self):
-        def seconds(**fields):
-            with open(self.save(bash("", **fields))) as event:
+        def seconds(texts, repeats):
+            with open(self.save(bash("", texts=texts, repeats=repeats))) as event:
                 command = [*self.script("parser"), "--timeout=100", "--max-memory=2000"]
                 return json.loads(
                     subprocess.run(
@@ -162,7 +162,7 @@ class Bench:
                     ).stderr
                 )
 
-        times = seconds(commands=COMMANDS)
+        times = seconds(COMMANDS, [200] * len(COMMANDS))
         print(
             f"an everyday command: median {median(times) * 1e6:.0f} us, slowest {max(times) * 1e6:.0f} us"
         )
@@ -176,14 +176,14 @@ class Bench:
             ),
         ]:
             text = f"cat <<{head}\n" + line * (10**6 // len(line)) + "E"
-            print(f"a 1 MB here-document, {label}: {seconds(text=text)[0] * 1000:.1f} ms")
+            print(f"a 1 MB here-document, {label}: {seconds([text], [1])[0] * 1000:.1f} ms")
         shapes = {
             "a long list": lambda n: "ls -l a; " * n,
             "many words": lambda n: "ls" + " 'a b' c" * n,
             "a long word": lambda n: "ls " + "ab'c'\"$d\"" * n,
         }
         for label, make in shapes.items():
-            small, big = (seconds(text=make(n))[0] for n in [1000, 10000])
+            small, big = seconds([make(1000), make(10000)], [10, 1])
             once = [self.luahook, "-e", "assert(require('shell').commands(event.text))"]
             _, peaks = self.measure(
                 [(n, self.save(bash("", text=make(n))), once) for n in [0, 1000, 10000]]
