@@ -73,7 +73,7 @@ class Faults(Case):
             self.run_once([LUAHOOK, *DENY])
         span = (time.perf_counter() - begun) / 20
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        for _ in range(11000 if THOROUGH else 440):
+        for _ in range(18000 if THOROUGH else 440):  # about a third come before main
             number = rng.choice(SIGNALS)
             with subprocess.Popen(
                 [LUAHOOK, *DENY], env=self.env, cwd=self.project, **pipes
