@@ -66,7 +66,7 @@ local function look_up(w, part)
   local name, index = part.name, part.index
   if name == "@" or name == "*" then return w.variables["@"] end
   if name == "IFS" and not w.variables[":ifs"] then return " \t\n" end
-  local value, position = w.variables[name], (tonumber(index) or 0) + 1
+  local value, position = w.variables[name], (index and tonumber(index) or 0) + 1
   if tonumber(name) and name ~= "0" then
     value, position = w.variables["@"], tonumber(name) --[[@as number]]
   end
@@ -75,24 +75,20 @@ local function look_up(w, part)
   if position <= (value.exact or position) then return value[position] or "" end
 end
 
----@param b shell.Builder
+---What an operator, as in `${name:-word}`, makes of the value.
+---@param w shell.Walk
 ---@param part shell.Part
-local function parameter(b, part)
-  local w, operator = b.w, part.operator
-  local value = part.name and look_up(w, part)
+---@param value string|table|nil
+---@return string|table|nil
+local function operate(w, part, value)
+  local operator = part.operator
   local fallback = operator:find("[-=]$")
   if value == "" and fallback and operator:sub(1, 1) == ":" then
     value = values.single(w, part.inner)
     value = value.shape or value.text
   else
     local filled = type(value) == "string" and value:find("[^\0]")
-    if
-      not (
-        operator == "" and not part.inner[1]
-        or operator:find("?", 1, true)
-        or fallback and filled
-      )
-    then
+    if not (operator:find("?", 1, true) or fallback and filled) then
       value = part.name == "TMPDIR" and fallback and part.text:find("/tmp/?}$") and "/tmp" or nil
     end
     if operator == ":" then
@@ -104,7 +100,15 @@ local function parameter(b, part)
   if operator:find("=") and part.name and value ~= w.variables[part.name] then
     scope.set(w, part.name, nil)
   end
+  return value
+end
 
+---@param b shell.Builder
+---@param part shell.Part
+local function parameter(b, part)
+  local w = b.w
+  local value = part.name and look_up(w, part)
+  if part.operator ~= "" or part.inner[1] then value = operate(w, part, value) end
   if type(value) ~= "table" then
     put_value(b, value or "\0", part)
     if not value and (part.name == "@" or part.index == "@") then b.word.spreads = true end
