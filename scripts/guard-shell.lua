@@ -19,6 +19,7 @@ local INDEX = [[
  git ; reset clean checkout restore switch push stash branch reflog gc prune worktree rm -c =git
  git ; filter-branch filter-repo update-ref read-tree checkout-index submodule config =git
  git ; commit merge rebase am pull cherry-pick ; -n --no-verify =git
+ git- bfg =git
  mkfs mke mkswap mkdosfs mkntfs newfs wipefs blkdiscard badblocks hdparm nvme ddrescue =devices
  fdisk sfdisk cfdisk gdisk sgdisk parted cryptsetup mdadm dmsetup diskutil =devices
  lvm lvremove lvreduce lvresize vgremove vgreduce pvremove pvcreate zfs zpool btrfs xfs =devices
@@ -64,7 +65,8 @@ end
 local function families_of(command)
   if not command.name or command.recursive then return { "code" } end
   respell(command)
-  local program = " " .. (command.name:match("^%a+") or "?") .. " " -- python3.12, mkfs.ext4, e2image
+  local stem = command.name:match("^git%-") or command.name:match("^%a+") -- python3.12, mkfs.ext4
+  local program = " " .. (stem or "?") .. " "
   local names, at = {}, INDEX:find(program, 1, true)
   while at and not names[1] do
     local lists, name, stop = INDEX:match("^[^;=]*([^=]*)=(%l+)()", at)

@@ -98,6 +98,7 @@ local STASH = "`git stash -u` sets the changes aside and keeps them."
 ---@type guard.Family
 return {
   parse = function(command)
+    if command.name ~= "git" then return shell.options(command.argv) end
     local _, at = split(command)
     if not at or command.argv[#command.argv] == "-h" then return shell.options({}) end
     return shell.options(command.argv, OPTIONS[command.argv[at]] or VERIFY .. "-f|--force", at)
@@ -225,7 +226,7 @@ return {
     },
     {
       id = "git.rewrite-history",
-      match = { "git filter-branch|filter-repo !--analyze", "git-filter-repo !--analyze" },
+      match = { "git filter-branch|filter-repo !--analyze", "git-filter-repo !--analyze", "bfg *" },
       why = "it rewrites the whole history",
       instead = "Leave this to the user, in a fresh clone.",
     },
