@@ -33,7 +33,7 @@ local FORMATTERS = {
   { types = "py pyi", "ruff", "format", "--quiet", "--force-exclude" },
   { types = "py pyi", "black", "--quiet" },
   { types = "go", "gofmt", "-w" },
-  { types = "rs", "rustfmt", "--edition=2021" },
+  { types = "rs", "rustfmt" },
   { types = "c h cc cpp cxx hh hpp m mm proto", "clang-format", "-i" },
   { types = "lua", "stylua", "--respect-ignores", "--search-parent-directories" },
   { types = "sh bash", "shfmt", "-w" },
@@ -88,7 +88,7 @@ on("PostToolUse", "Write|Edit|MultiEdit", function()
   if not argv or not before then return end
 
   local name, shown = path.basename(argv[1]), path.relative(file)
-  if name == "rustfmt" then
+  if name == "rustfmt" and not argv[2] then -- by itself it assumes the edition of 2015
     local manifest = nearest(file, "Cargo.toml")
     argv[2] = "--edition="
       .. ((manifest and fs.read(manifest) or ""):match('edition%s*=%s*"(%d+)"') or "2021")

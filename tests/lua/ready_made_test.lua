@@ -181,6 +181,21 @@ t.case(
   end
 )
 
+t.case("format: rustfmt gets the crate's edition, unless the team gives its arguments", function()
+  local fakes = world({ ["x.rs"] = "", ["Cargo.toml"] = 'edition = "2024"' })
+  fakes.programs = { rustfmt = {} }
+  for options, argument in pairs({
+    ["{}"] = "--edition=2024",
+    ["{ formatters = { rs = { 'rustfmt', '--config-path=ci' } } }"] = "--config-path=ci",
+  }) do
+    local format = t.hook("--allow-run=rustfmt", "-e", "use('format', " .. options .. ")")
+    t.equal(
+      format(edited("x.rs"), fakes).runs,
+      { { "rustfmt", argument, "/home/dev/project/x.rs" } }
+    )
+  end
+end)
+
 t.case("notify", function()
   local notify, fakes = t.hook("notify"), world()
   fakes.env.TERM_PROGRAM = "iTerm.app"
