@@ -54,7 +54,8 @@ end
 function Targets:add(action, word, command, suffix)
   command = command or self.command
   if word.text == "" then return end
-  local shape = shell.path(command, word) .. (suffix or "")
+  local place = shell.path(command, word)
+  local shape = place .. (suffix or "")
   local follows = action ~= "delete" and action ~= "unlink" and action ~= "move"
     or word.text:find("/%.?$")
   local function zone_with(filling)
@@ -74,8 +75,7 @@ function Targets:add(action, word, command, suffix)
       zone = "unknown"
     end
   end
-  local shown = word.known and not shape:find("\0", 1, true) and shell.path(command, word)
-    or word.text
+  local shown = word.known and not shape:find("\0", 1, true) and place or word.text
   self[#self + 1] = { action = action, zone = zone, shown = shown }
 end
 

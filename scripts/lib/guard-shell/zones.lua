@@ -87,6 +87,8 @@ local function folder_in(name)
   return value and value:find("^/.") and path.resolve(value) or nil
 end
 
+local home, own_temp ---@type string?, string? # resolved at the first path
+
 ---The most specific of the project, home and the temp folders decides, since each may lie
 ---within another.
 ---@param p string absolute, with symlinks resolved
@@ -94,7 +96,9 @@ end
 ---@param remote boolean? on another machine, where the project and temp folders are unknown
 ---@return guard.Zone
 return function(p, glob, remote)
-  local home = folder_in("HOME")
+  if not own_temp then
+    home, own_temp = folder_in("HOME"), folder_in("TMPDIR") or "/tmp"
+  end
   if p == "/" then return "root" end
   if is_device(p) and p ~= "/dev" then return "device" end
   if lists(SYSTEM, p) then return "system" end
@@ -121,7 +125,7 @@ return function(p, glob, remote)
         or "outside"
     )
   end
-  for _, temp in ipairs({ folder_in("TMPDIR") or "/tmp", table.unpack(TEMP) }) do
+  for _, temp in ipairs({ own_temp, table.unpack(TEMP) }) do
     rest = not lists(SYSTEM, temp) and below(p, temp) or nil
     if rest then claim(temp, rest == "" and "temp-root" or "temp") end
   end
