@@ -12,9 +12,7 @@ local git = {}
 ---@return runtime.Repository?
 ---@return string? message
 local function find(folder)
-  folder = run.expect(folder, "string?", "git: the folder")
-    or type(run.event.cwd) == "string" and run.event.cwd
-    or "."
+  folder = run.expect(folder, "string?", "git: the folder") or run.cwd()
   local repository = repositories.find(folder)
   return repository, not repository and folder .. ": not in a Git repository" or nil
 end

@@ -89,7 +89,7 @@ function proc.run(argv, options)
   local seconds, grace = allowance(options.timeout)
   if not program then return nil, name .. ": not found on PATH" end
 
-  local cwd = disk.absolute(options.cwd or type(run.event.cwd) == "string" and run.event.cwd or ".")
+  local cwd = disk.absolute(options.cwd or run.cwd())
   local found, problem = disk.stat(cwd)
   if not found then return nil, problem end
   if name:find("/", 1, true) then arguments[1] = program end

@@ -62,7 +62,7 @@ local shell = {}
 function shell.commands(text, options)
   run.expect(text, "string", "shell.commands: the text")
   local cwd = options and run.expect_options(options, { cwd = "string" }, "shell.commands").cwd
-  cwd = disk.absolute(cwd or type(run.event.cwd) == "string" and run.event.cwd or ".")
+  cwd = disk.absolute(cwd or run.cwd())
   local variables =
     { ["."] = cwd, PWD = cwd, HOME = disk.folder_in("HOME"), TMPDIR = disk.folder_in("TMPDIR") }
   local ok, result = pcall(require("shell.walk").commands, text, variables)

@@ -27,10 +27,11 @@ function M.is_word(argument)
   return not (argument:find("^%-") or argument:find("/", 1, true) or argument:sub(-4) == ".lua")
 end
 
+---Takes an argument as a script. A relative one is the project's.
 ---@param options runtime.Options
 ---@param argument string
 ---@return string? problem
-local function script(options, argument)
+function M.script(options, argument)
   if M.is_word(argument) then return require("tools.main").neither(argument) end
   table.insert(options.scripts, { path = argument })
 end
@@ -48,7 +49,7 @@ function M.parse(argv, flags, operand)
     if argv[i]:find("^%-") then
       i, problem = require("runtime.flags").read(options, argv, i, flags)
     else
-      problem = (operand or script)(options, argv[i])
+      problem = (operand or M.script)(options, argv[i])
     end
     options.problem, i = options.problem or problem, i + 1
   end

@@ -42,6 +42,10 @@ function run.note(set, key)
   run.notes[set][key] = true
 end
 
+---The agent's working directory, or "." for the project if the event names none.
+---@return string
+function run.cwd() return type(run.event.cwd) == "string" and run.event.cwd or "." end
+
 ---Raises an error that the failure message will place in the calling script.
 ---@param format string
 ---@param ... any

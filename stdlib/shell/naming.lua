@@ -68,8 +68,7 @@ end
 ---@param named string
 ---@param globs string?
 function M.argument(files, access, named, globs)
-  local cwd = run.event.cwd
-  local path = place.of(place.from_home(named), disk.absolute(type(cwd) == "string" and cwd or "."))
+  local path = place.of(place.from_home(named), disk.absolute(run.cwd()))
   add(files, access, path)
   if globs then M.selection(files, path, globs) end
 end

@@ -168,10 +168,8 @@ end
 ---@param command shell.Command
 ---@param env table<string, string>?
 return function(w, command, env)
-  local name, first =
-    command.name, --[[@as string]]
-    2
-  local wrapper = wrappers.programs[name]
+  local name = command.name --[[@as string]]
+  local wrapper, first = wrappers.programs[name], 2
   if not wrapper then
     local at = parse(command.argv, wrappers.leading[name] or "", 2, 1).at[1]
     wrapper, first = at and wrappers.programs[name .. ":" .. command.argv[at]], (at or 0) + 1

@@ -72,7 +72,7 @@ local function record_of(options, result)
     script = report.script,
     line = report.line,
     via = report.via,
-    duration_ms = math.floor(result.seconds * 1e5) / 100,
+    duration_ms = result.duration_ms,
     dry_run = options.dry_run,
   }
   for _, name in ipairs({

@@ -31,7 +31,7 @@ local MAX_STDERR = 256 -- chunks that are kept: a script may print without end
 ---@field stderr string
 ---@field report runtime.Report
 ---@field event string? as JSON
----@field seconds number
+---@field duration_ms number
 
 ---Forks a child that calls `body` and must end within `seconds`. Raises if it cannot.
 ---@param seconds number
@@ -151,7 +151,7 @@ function M.answer(options, event, fill)
     stderr = stderr or "",
     report = codec.decode(report --[[@as string]]),
     event = event,
-    seconds = 0,
+    duration_ms = 0,
   }
 end
 
@@ -191,7 +191,7 @@ function M.result(job)
       ("the run ended without a whole answer (status %d)"):format(job.status)
     )
   end
-  result.event, result.seconds = event, job.seconds
+  result.event, result.duration_ms = event, math.floor(job.seconds * 1e5) / 100
   return result
 end
 

@@ -226,11 +226,6 @@ Usage: luahook mcp [OPTION...] SCRIPT...
 Serves the scripts on stdin and stdout as an MCP server with one tool, "hook", for Claude Code's
 mcp_tool hooks. It takes a hook's options. `luahook init --mcp` writes the settings for it.]],
   runs_scripts = true,
-  operand = function(given, argument) -- as on a hook's line: a relative script is the project's
-    if require("runtime.options").is_word(argument) then
-      return require("tools.main").neither(argument)
-    end
-    table.insert(given.scripts, { path = argument })
-  end,
+  operand = require("runtime.options").script, -- as on a hook's line
   run = run,
 }

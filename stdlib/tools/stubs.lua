@@ -1,25 +1,14 @@
 -- Type definitions for editors, cut from the annotated sources that are compiled in.
 
-local SOURCES = {
-  fs = "stdlib/fs.lua",
-  git = "stdlib/git.lua",
-  json = "stdlib/json.lua",
-  path = "stdlib/path.lua",
-  proc = "stdlib/proc.lua",
-  re = "stdlib/re.lua",
-  secrets = "stdlib/secrets.lua",
-  shell = "stdlib/shell.lua",
-  state = "stdlib/state.lua",
-  testing = "stdlib/tools/testing.lua",
-  tool = "stdlib/tool.lua",
-}
+local MODULES = "fs git json path proc re secrets shell state testing tool"
 
 ---A module's types, and the heads of its public functions and fields, each with its comment.
 ---@param name string
 ---@return string
 local function stub(name)
   local parts, comment = { ("---@meta %s\n\nlocal %s = {}\n"):format(name, name) }, ""
-  for line in (embedded(SOURCES[name]) .. "\n"):gmatch("(.-)\n") do
+  local folder = name == "testing" and "stdlib/tools/" or "stdlib/"
+  for line in (embedded(folder .. name .. ".lua") .. "\n"):gmatch("(.-)\n") do
     if line:find("^%-%-%-") then
       comment = comment .. line .. "\n"
     else
@@ -39,7 +28,7 @@ end
 ---@return table<string, string> # by file name
 return function()
   local files = { ["globals.lua"] = embedded("stdlib/meta/globals.lua") }
-  for name in pairs(SOURCES) do
+  for name in MODULES:gmatch("%S+") do
     files[name .. ".lua"] = stub(name)
   end
   return files

@@ -172,7 +172,7 @@ local function run(given)
   local missing = next(outcome.notes.missing or {})
   outcome.event, outcome.notes, outcome.changes = event, nil, codec.array({})
   outcome.status, outcome.stdout, outcome.duration_ms =
-    result.status, result.stdout, math.floor(result.seconds * 1e5) / 100
+    result.status, result.stdout, result.duration_ms
   outcome.commands, outcome.unparsed = commands_of(event)
   if outcome.input then
     differences(event.tool_input, outcome.input, "tool_input", outcome.changes)
