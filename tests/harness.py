@@ -128,6 +128,11 @@ class Case(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
+    def feed(self, process, event="PreToolUse-Bash"):
+        """Sends a started hook its event, without waiting for the answer."""
+        process.stdin.write(self.encode(event))
+        process.stdin.flush()
+
     def finish(self, process, stdin=None):
         stdout, stderr = process.communicate(stdin, timeout=120)
         return Answer(process.returncode, stdout or b"", stderr or b"")

@@ -70,8 +70,7 @@ class Audit(Logged):
         self.write(self.log, FORMAT_1 * 25000)
         processes = [self.start("--audit", "--timeout=60", "-e", "") for _ in range(50)]
         for i, process in enumerate(processes):
-            process.stdin.write(self.encode(bash(f"{i} " + "x" * 200_000)))
-            process.stdin.flush()
+            self.feed(process, bash(f"{i} " + "x" * 200_000))
         for process in processes:
             self.assertSilent(self.finish(process))
         commands = [record["input"]["command"] for record in self.records(25050)[25000:]]

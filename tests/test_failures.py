@@ -26,8 +26,7 @@ class Limits(Case):
 
     def test_an_event_on_an_open_pipe_is_answered_at_once(self):
         process = self.start("--timeout=100", "-e", "deny('No.')")
-        process.stdin.write(self.encode("PreToolUse-Bash"))
-        process.stdin.flush()
+        self.feed(process)
         self.assertEqual((process.wait(30), process.stderr.read()), (2, b"No.\n"))
 
     def test_memory(self):
@@ -60,8 +59,7 @@ class Limits(Case):
                     "-e",
                     "allow() require('fs').write('up', '') while true do end",
                 )
-                process.stdin.write(self.encode("PreToolUse-Bash"))
-                process.stdin.flush()
+                self.feed(process)
                 self.wait_for("up").unlink()
                 process.send_signal(getattr(signal, name))
                 self.assertFailedClosed(self.finish(process), name)

@@ -114,21 +114,18 @@ class Faults(Case):
     def test_half_an_answer_never_exits_0(self):
         big = ["--timeout=0.5", "-e", "rewrite_input({command = ('x'):rep(1e6)})"]
         stuck = self.start(*big)
-        stuck.stdin.write(self.encode("PreToolUse-Bash"))
-        stuck.stdin.flush()
+        self.feed(stuck)
         self.assertEqual(stuck.wait(30), 2)
         gone = self.start(*big)
         gone.stdout.close()
-        gone.stdin.write(self.encode("PreToolUse-Bash"))
-        gone.stdin.flush()
+        self.feed(gone)
         self.assertEqual(gone.wait(30), 2)
 
     def test_a_slow_reader_gets_it_all(self):
         process = self.start(
             "--timeout=60", "-e", "deny(('x'):rep(3e5))", stderr=subprocess.DEVNULL
         )
-        process.stdin.write(self.encode("PreToolUse-Bash"))
-        process.stdin.flush()
+        self.feed(process)
         time.sleep(0.3)
         self.assertWholeRefusal(2, process.stdout.read())
         self.assertEqual(process.wait(), 2)

@@ -117,8 +117,7 @@ class State(Case):
         code = STORE + "assert(store.update('n', function(n) return (n or 0) + 1 end))"
         processes = [self.start("--timeout=60", "-e", code) for _ in range(50)]
         for process in processes:
-            process.stdin.write(self.encode("Stop"))
-            process.stdin.flush()
+            self.feed(process, "Stop")
         for process in processes:
             self.assertSilent(self.finish(process))
         self.assertEqual(self.lua(STORE + "print((store.get('n')))").stderr, "50\n")
@@ -136,8 +135,7 @@ class State(Case):
                 STORE
                 + "while true do for c in ('ab'):gmatch('.') do store.set('v', c:rep(1e5)) end end",
             )
-            process.stdin.write(self.encode("Stop"))
-            process.stdin.flush()
+            self.feed(process, "Stop")
             time.sleep(rng.uniform(0.002, 0.03))
             process.kill()
             process.wait()

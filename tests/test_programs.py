@@ -50,8 +50,7 @@ class Proc(Case):
             "-e",
             "require('proc').run({'sh', '-c', 'sleep 100 & echo $! >p; mv p pid; wait'})",
         )
-        process.stdin.write(self.encode("PreToolUse-Bash"))
-        process.stdin.flush()
+        self.feed(process)
         pid = int(self.wait_for("pid").read_text())
         process.send_signal(signal.SIGALRM)
         self.assertFailedClosed(self.finish(process), "timed out")
