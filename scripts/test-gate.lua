@@ -4,6 +4,7 @@
 --   use("test-gate", { command = { "make", "test" }, max_blocks = 3, lines = 40 })
 
 local catalog = require("catalog")
+local choice = require("toolchain.choice")
 local fs = require("fs")
 local git = require("git")
 local output = require("toolchain.output")
@@ -29,15 +30,21 @@ local STATUS = {
   "git", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none",
 }
 
+---@param text string
+---@return string[]
+local function words_of(text)
+  local quoted = (" " .. text):gsub(" ~/", " '~'/")
+  local argv = shell.simple("env" .. quoted) -- which takes no path for the program
+  if argv and argv[2] and not argv[2]:find("=") then return { table.unpack(argv, 2) } end
+  error("the option command is not one plain command: give it as a list of arguments", 0)
+end
+
 ---@param root string
 ---@return test_gate.Candidate[]
 local function candidates_in(root)
   local command = options.command
-  if type(command) == "string" then
-    command = shell.simple(command)
-      or error("the option command is not one plain command: give it as a list of arguments", 0)
-  end
-  return command and { { command = command } } or runner.usual(root)
+  if not command then return runner.usual(root) end
+  return { { command = choice.command(type(command) == "string" and words_of(command) or command) } }
 end
 
 ---@param text string

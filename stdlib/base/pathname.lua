@@ -139,8 +139,8 @@ end
 ---@param p string
 ---@return string
 function M.from_home(p)
-  local home = M.in_variable("HOME")
-  return home and (p .. "/"):find("^~/") and home .. p:sub(2) or p
+  local home = (p == "~" or p:find("^~/")) and M.in_variable("HOME")
+  return home and home .. p:sub(2) or p
 end
 
 ---Where luahook keeps what outlives a run.

@@ -51,7 +51,7 @@ function M.prove(used, subject, options)
   local folders = tables.copy(project.roots())
   for _, folder in ipairs(options.folders or {}) do
     check.expect(folder, "string", "tool.read_only: a folder")
-    folders[#folders + 1] = pathname.resolve(project.absolute(pathname.from_home(folder)))
+    folders[#folders + 1] = pathname.resolve(project.absolute(folder))
   end
   local bounds, trusted = Bounds.new(folders), tables.map(options.commands or {}, argv_of)
   if type(subject) == "table" then return Bounds.try(prove_tool, used, subject, bounds) end

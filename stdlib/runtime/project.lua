@@ -50,11 +50,13 @@ end
 ---@return string # the project of this run
 function M.folder() return M.of(run.options or {}) end
 
----Leaves `..` in place: only the file system knows where that leads.
+---A leading `~` is the home folder. It leaves `..` in place: only the file system knows where that
+---leads.
 ---@param p string
 ---@param base string? default: the project
 ---@return string
 function M.absolute(p, base)
+  p = pathname.from_home(p)
   return pathname.absolute(p, p:sub(1, 1) == "/" and "/" or base or M.folder())
 end
 

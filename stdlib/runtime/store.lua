@@ -82,7 +82,8 @@ end
 ---@param lifetime integer
 local function prune(folder, lifetime)
   for _, name in ipairs(filesystem.list(folder) or {}) do
-    local status = name:find("%.json$") and filesystem.stat(folder .. "/" .. name)
+    local is_store = name:find("%.json$") or name:find("%.json%.damaged%-")
+    local status = is_store and filesystem.stat(folder .. "/" .. name)
     if status and status.mtime < os.time() - lifetime or name:find("^%.luahook%-") then
       filesystem.remove(folder .. "/" .. name)
     end
@@ -93,7 +94,7 @@ local function prune(folder, lifetime)
 end
 
 ---Writers share the folder's lock, and each takes its own store's. Pruning takes the folder's
----for itself, as every write of 0.1.0 does.
+---for itself, so that it never removes a lock file that is in use.
 ---@param scope store.Scope
 ---@param folder string
 ---@param name string

@@ -259,6 +259,18 @@ class Approvals(AgentCase):
             effects = list(pool.map(lambda _: self.at("before", ASK, "--timeout=60"), range(8)))
         self.assertEqual(effects.count(Effect()), 1)
 
+    def test_the_code_as_users_type_it(self):
+        self.agent = "codex"
+        for typed in (
+            "`approve {}`",
+            "approve {}.",
+            "`approve {}`.",
+            "Approve `{}`",
+            "“approve {}”!",
+        ):
+            self.say(typed.format(self.code()))
+            self.assertIsNone(self.at("before", ASK).refusal, typed)
+
     def test_a_patch_through_codexs_shell_is_approved_as_one_call(self):
         self.agent = "codex"
         outer, inner = (

@@ -163,6 +163,15 @@ class State(Case):
             ['{"values":{"v":2},"version":1}\n', '{"version": 1, "val'],
         )
 
+    def test_a_damaged_file_is_pruned_like_its_store(self):
+        self.lua(STORE + "store.set('v', 1)")
+        (store,) = self.files()
+        old, recent = (self.write(f"{store}.damaged-1-000{n}", "{") for n in (1, 2))
+        os.utime(old, (1, 1))
+        store.unlink()
+        self.lua(STORE + "store.set('v', 1)")
+        self.assertEqual((old.exists(), recent.exists()), (False, True))
+
     def test_format_1_opens_and_a_newer_one_is_left_alone(self):
         self.lua(STORE + "store.set('v', 1)")
         (file,) = self.files()

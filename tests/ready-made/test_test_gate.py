@@ -133,11 +133,18 @@ class TestGate(RealTools):
     def test_pytest_in_the_projects_environment(self):
         self.lay({"pyproject.toml": "", "test_a.py": "def test_sum():\n    assert 0\n"})
         self.write(".venv/bin/pytest", '#!/bin/sh\necho own; exec /usr/bin/pytest "$@"', 0o755)
-        older = self.gate(grant="git,pytest", session_id="older")  # as 0.1.0's init granted it
-        self.assertRegex(older.json["reason"], r"output:\n=+ test session")
         for name in "git", "sh":
             (self.bin / name).symlink_to(shutil.which(name))
         self.env["PATH"] = self.env["PATH"].partition(":/usr")[0]
         self.assertEqual(self.granted_by_init(), {"git", ".venv/bin/pytest"})
         reason = self.gate(grant="git,.venv/bin/pytest").json["reason"]
         self.assertRegex(reason, r"output:\nown(?s:.*)FAILED test_a.py::test_sum")
+
+    def test_a_command_in_the_home_folder(self):
+        self.write("a", "")
+        self.write(self.home / "bin/check", '#!/bin/sh\necho "got $1"; exit 1', 0o755)
+        for i, command in enumerate(["'~/bin/check ~/x'", "{ '~/bin/check', '~/x' }"]):
+            answer = self.gate(
+                f"{{ command = {command} }}", "Stop", "git,~/bin/check", session_id=f"s{i}"
+            )
+            self.assertIn(f"got {self.home}/x", answer.json["reason"])

@@ -86,7 +86,6 @@ return function(given)
   settings.rules = levels_of(given.rules or {}, settings.add)
   for i, folder in ipairs(given.disposable or {}) do
     if folder:find("*", 1, true) then error("the option disposable takes folders, not globs", 0) end
-    folder = folder:gsub("^~%f[/\0]", { ["~"] = os.getenv("HOME") })
     settings.disposable[i] = assert(path.resolve(folder))
   end
   return settings

@@ -74,22 +74,13 @@ function runner.usual(root)
   return list
 end
 
----The project's own pytest comes first, unless only the one on PATH is granted.
+---The project's own pytest comes before the one on PATH.
 ---@param command string[]
 ---@param root string
 ---@return proc.Result
 local function run(command, root)
-  local own = command[1] == "pytest" and own_pytest(root)
-  if own then
-    local granted, result, problem = pcall(
-      proc.run,
-      { own, table.unpack(command, 2) },
-      { cwd = root }
-    )
-    if granted then return assert(result, problem) end
-    if not proc.which("pytest") then error(result, 0) end
-  end
-  return assert(proc.run(command, { cwd = root }))
+  local program = command[1] == "pytest" and own_pytest(root) or command[1]
+  return assert(proc.run({ program, table.unpack(command, 2) }, { cwd = root }))
 end
 
 ---What runners print, with their exit code, when they have nothing to run.

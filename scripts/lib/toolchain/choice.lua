@@ -123,6 +123,17 @@ function choice.choose(tools, extension, folder)
   return nil, root
 end
 
+---A command from a script's options, with the home folder for each leading `~/`, as in a shell.
+---@param argv string[]
+---@return string[]
+function choice.command(argv)
+  local expanded = {}
+  for i, word in ipairs(argv) do
+    expanded[i] = word:find("^~/") and path.join(os.getenv("HOME") or "~", word:sub(3)) or word
+  end
+  return expanded
+end
+
 ---A copy of a known tool that needs no sign.
 ---@param tools toolchain.Tool[]
 ---@param name string
@@ -145,7 +156,7 @@ function choice.with(tools, own, from)
   local list = {}
   for extension, argv in pairs(own or {}) do
     local chosen = argv and #argv == 1 and known_as(tools, argv[1])
-      or { team = true, from = from, table.unpack(argv or {}) }
+      or { team = true, from = from, table.unpack(choice.command(argv or {})) }
     chosen.types, list[#list + 1] = { extension }, chosen
   end
   return table.move(tools, 1, #tools, #list + 1, list)

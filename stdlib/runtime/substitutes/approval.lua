@@ -93,10 +93,13 @@ function M.claim()
       is `approve %s`, the same call can be made once."):format(code)
 end
 
+---Users copy the backticks from our message, add quotes, or end the sentence.
 ---@param prompt string
 ---@return string? # the code, if the whole prompt is an approval
 function M.code_in(prompt)
-  return #prompt < 100 and prompt:upper():match("^%s*APPROVE%s+(%w+)%s*$") or nil
+  if #prompt >= 100 then return nil end
+  local plain = prompt:upper():gsub("[`'\"*]", ""):gsub("\xE2\x80[\x98\x99\x9C\x9D]", "")
+  return plain:match("^%s*APPROVE%s+(%w+)%s*[.!]?%s*$")
 end
 
 ---Takes a person's prompt. Every code that it does not give is void.

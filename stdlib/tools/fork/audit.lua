@@ -50,7 +50,7 @@ function M.path(given)
   if type(given) ~= "string" or given == "" then
     return assert(pathname.state_home()) .. "/audit.jsonl"
   end
-  return project.absolute(pathname.from_home(given))
+  return project.absolute(given)
 end
 
 ---@param holder table

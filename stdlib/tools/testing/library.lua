@@ -79,7 +79,7 @@ function testing.hook(...)
     return operands.script(into, script)
   end)
   local config = given.line.config
-  given.line.config = config and project.absolute(pathname.from_home(config), folder)
+  given.line.config = config and project.absolute(config, folder)
   given = project_file.apply(given)
   if given.problem then check.misuse("hook: %s", given.problem) end
   return function(event, world)
