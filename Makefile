@@ -160,7 +160,7 @@ lint: | libraries
 	stylua --check --allow-hidden $(LUA_FOLDERS)
 	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 	ruff check --quiet --no-cache . && ruff format --quiet --no-cache --check .
-	shellcheck .ci/* host/launcher.sh docs/completions/luahook.bash examples/demo/run examples/*/*.sh tests/bench/*.sh
+	shellcheck .ci/* host/npm/*.sh docs/completions/luahook.bash examples/demo/run examples/*/*.sh tests/bench/*.sh
 
 .PHONY: all libraries install uninstall release dist setup demo clean
 .PHONY: test test-sanitized test-faults test-client test-release bench fuzz $(FUZZ_TARGETS) lint

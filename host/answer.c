@@ -5,6 +5,9 @@
 ** crash or the memory cap. For that case it keeps a prepared answer here, with
 ** a hole where the cause goes. All that a handler runs is in this file, and
 ** none of it allocates.
+**
+** Lua cannot go on after it is cut short. Where other scripts have yet to run,
+** it keeps a standby: a sleeping copy of this process, which then takes over.
 */
 #include <errno.h>
 #include <poll.h>
@@ -12,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -28,6 +32,7 @@ enum {
   FIRST_DEADLINE = 5,  /* seconds, until Lua has read --timeout */
   TICK = 20000,        /* microseconds between alarms, once time is up */
   PATIENCE = 3,        /* ticks that a slow reader then gets */
+  MAX_FD = 1024,       /* a run holds no lock on a higher descriptor */
   CHANNELS = REPORT_FD /* stdout, stderr and the report */
 };
 
@@ -35,6 +40,7 @@ typedef struct {
   int status;
   const char *text[CHANNELS]; /* for descriptors 1 to 3; NULL is nothing */
   const char *source;         /* the running script, as Lua names its chunk */
+  const char *progress;       /* what the standby needs to take over */
 } Answer;
 
 #define UNREAD "luahook" HOLE " before an event was read. " MEND
@@ -47,6 +53,7 @@ static const Answer no_event = {
      "\"modifiedPrompt\":\"" UNREAD "\","
      "\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"" UNREAD "\"}}\n",
      UNREAD "\n", NULL},
+    NULL,
     NULL};
 
 static const Answer *volatile prepared = &no_event;
@@ -58,6 +65,9 @@ static volatile sig_atomic_t relay = -1;   /* a descriptor that takes requests t
 static volatile sig_atomic_t sending;      /* an answer has begun: there will be no other */
 static volatile sig_atomic_t interrupted;  /* a signal came after that */
 static volatile sig_atomic_t settled = -1; /* the status of an answer that is out */
+static volatile sig_atomic_t standby;      /* its process, or 0 */
+static volatile sig_atomic_t standby_fd;   /* the pipe that it sleeps on */
+static volatile sig_atomic_t handed_over;  /* it has taken over: signals are passed on to it */
 
 static double now(void) {
   struct timespec time;
@@ -140,7 +150,38 @@ static char *append_line(char *out, int line) {
   return out;
 }
 
-/* Sends the prepared answer. 'cause' is a short literal that needs no escape in JSON. */
+static int reap(pid_t pid) {
+  int status = -1;
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+static void dismiss_standby(void) {
+  pid_t pid = standby;
+  if (pid == 0) return;
+  standby = 0;
+  kill(pid, SIGKILL);
+  close(standby_fd);
+  reap(pid);
+}
+
+/* Wakes the standby, and exits with its status. Returns if it ends without an answer. */
+IN_HANDLER static void hand_over(const char *cause) {
+  set_alarm(0);
+  handed_over = 1;
+  if (put(standby_fd, "!", 1)) put_filled(standby_fd, prepared->progress, cause);
+  close(standby_fd);
+  for (int fd = REPORT_FD + 1; fd < MAX_FD; fd++) close(fd); /* it may need our locks */
+  int status = reap(standby);
+  if (WIFEXITED(status)) _exit(WEXITSTATUS(status));
+  standby = handed_over = 0;
+  set_alarm(TICK);
+}
+
+/*
+** Ends the running script: the standby takes over, or else the prepared answer
+** goes out. 'cause' is a short literal that needs no escape in JSON.
+*/
 IN_HANDLER _Noreturn void answer_fail(const char *cause) {
   static const char *volatile first_cause;
   char filling[128], *end = filling;
@@ -153,6 +194,8 @@ IN_HANDLER _Noreturn void answer_fail(const char *cause) {
   sending = 1;
   if (line > 0) end = append_line(end, line);
   stpcpy(stpcpy(end, ": "), first_cause);
+  if (standby > 0 && prepared->progress != NULL && !interrupted) hand_over(filling);
+  dismiss_standby();
   _exit(deliver(prepared, filling));
 }
 
@@ -200,12 +243,15 @@ IN_HANDLER static void on_signal(int number) {
   int saved = errno, i = 0;
   while (signals[i].number != number) i++;
   bool fault = signals[i].kind == CRASH && ++crashes > 1;
-  if (sending && settled < 0 && !fault) {
+  if (handed_over) {
+    if (number != SIGALRM) kill(standby, number);
+  } else if (sending && settled < 0 && !fault) {
     if (!interrupted) set_alarm(TICK);
     interrupted = 1;
   } else if (!sending && relay >= 0 && signals[i].kind == REQUEST) {
     put(relay, &(char){(char)number}, 1);
   } else if (number != SIGALRM || !ask_to_stop()) {
+    if (signals[i].kind == REQUEST) dismiss_standby(); /* that is for the whole run */
     answer_fail(signals[i].cause);
   }
   errno = saved;
@@ -216,18 +262,23 @@ static void on_library_exit(void) {
   answer_fail("out of memory");
 }
 
-/* Starts a run. A forked child does so again: it has no timer, and on macOS no signal stack. */
-void answer_restart(void) {
+/* A forked child has no timer, and on macOS no signal stack. */
+static void arm(void) {
   static char stack[128 * 1024]; /* the handlers' own, since a crash may be a full stack */
   sigset_t none;
   sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  prepared = &no_event;
-  group = sending = interrupted = 0;
-  relay = settled = -1;
-  started = now();
   set_alarm(FIRST_DEADLINE * 1000000LL);
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* Starts a run. A forked child does so again. */
+void answer_restart(void) {
+  prepared = &no_event;
+  group = sending = interrupted = standby = 0;
+  relay = settled = -1;
+  started = now();
+  arm();
 }
 
 void answer_start(void) {
@@ -255,13 +306,14 @@ static Answer check_answer(lua_State *L) {
   return answer;
 }
 
-/* prepare(status, stdout, stderr, report, source) */
+/* prepare(status, stdout, stderr, report, source, progress) */
 static int l_prepare(lua_State *L) {
-  enum { STRINGS = CHANNELS + 1 };
+  enum { STRINGS = CHANNELS + 2 };
   lua_settop(L, 1 + STRINGS);
   Answer *answer = lua_newuserdatauv(L, sizeof *answer, STRINGS);
   *answer = check_answer(L);
-  answer->source = lua_tostring(L, 1 + STRINGS);
+  answer->source = lua_tostring(L, STRINGS);
+  answer->progress = lua_tostring(L, 1 + STRINGS);
   for (int i = 1; i <= STRINGS; i++) {
     lua_pushvalue(L, 1 + i);
     lua_setiuservalue(L, -2, i);
@@ -269,6 +321,32 @@ static int l_prepare(lua_State *L) {
   atomic_signal_fence(memory_order_seq_cst); /* a handler sees the old answer or all of the new */
   prepared = answer;
   lua_rawsetp(L, LUA_REGISTRYINDEX, &no_event);
+  return 0;
+}
+
+/*
+** standby(wanted) dismisses the standby and, if one is wanted, forks another. It
+** returns nothing. But in a standby that takes over, it returns a descriptor
+** from which to read the prepared progress.
+*/
+static int l_standby(lua_State *L) {
+  int ends[2];
+  dismiss_standby();
+  if (!lua_toboolean(L, 1) || pipe(ends) != 0) return 0;
+  sigset_t before = process_hold_signals();
+  pid_t pid = fork();
+  if (pid == 0) {
+    close(ends[1]);
+    if (read(ends[0], &(char){0}, 1) != 1) _exit(REFUSED);
+    arm();
+    lua_pushinteger(L, ends[0]);
+    return 1;
+  }
+  close(ends[0]);
+  if (pid < 0) close(ends[1]);
+  standby_fd = ends[1];
+  standby = pid > 0 ? pid : 0;
+  sigprocmask(SIG_SETMASK, &before, NULL);
   return 0;
 }
 
@@ -283,6 +361,7 @@ static int l_send(lua_State *L) {
   if (settled >= 0) _exit(settled);
   if (group > 0) kill(-group, SIGKILL);
   memory_check();
+  dismiss_standby();
   sending = 1;
   int status = deliver(&answer, NULL);
   if (interrupted) status = REFUSED;
@@ -320,8 +399,8 @@ static int l_where(lua_State *L) {
 
 int open_answer(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"prepare", l_prepare}, {"send", l_send},   {"limit", l_limit}, {"elapsed", l_elapsed},
-      {"relay", l_relay},     {"where", l_where}, {NULL, NULL}};
+      {"prepare", l_prepare}, {"send", l_send},   {"limit", l_limit},     {"elapsed", l_elapsed},
+      {"relay", l_relay},     {"where", l_where}, {"standby", l_standby}, {NULL, NULL}};
   luaL_newlib(L, functions);
   lua_pushliteral(L, HOLE);
   lua_setfield(L, -2, "HOLE");

@@ -110,6 +110,11 @@ static int l_readlink(lua_State *L) {
   return size < 0 ? 0 : text_result(L, target, size, NULL); /* most paths are no links */
 }
 
+static int l_symlink(lua_State *L) {
+  const char *path = check_cstring(L, 2);
+  return luaL_fileresult(L, symlink(check_cstring(L, 1), path) == 0, path);
+}
+
 static int l_cwd(lua_State *L) {
   char path[PATH_MAX];
   if (getcwd(path, sizeof path) == NULL) return luaL_fileresult(L, false, "the working directory");
@@ -150,11 +155,11 @@ static int l_rename(lua_State *L) {
 
 int open_file(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"open", l_open},     {"close", l_close}, {"read", l_read},         {"write", l_write},
-      {"sync", l_sync},     {"chmod", l_chmod}, {"chown", l_chown},       {"lock", l_lock},
-      {"isatty", l_isatty}, {"stat", l_stat},   {"readlink", l_readlink}, {"cwd", l_cwd},
-      {"list", l_list},     {"mkdir", l_mkdir}, {"remove", l_remove},     {"rename", l_rename},
-      {NULL, NULL}};
+      {"open", l_open},       {"close", l_close}, {"read", l_read},         {"write", l_write},
+      {"sync", l_sync},       {"chmod", l_chmod}, {"chown", l_chown},       {"lock", l_lock},
+      {"isatty", l_isatty},   {"stat", l_stat},   {"readlink", l_readlink}, {"cwd", l_cwd},
+      {"list", l_list},       {"mkdir", l_mkdir}, {"remove", l_remove},     {"rename", l_rename},
+      {"symlink", l_symlink}, {NULL, NULL}};
   luaL_newlib(L, functions);
   set_integer(L, "ENOENT", ENOENT);
   set_integer(L, "EAGAIN", EAGAIN);

@@ -41,6 +41,9 @@ void os_start(void);
 double os_modified(const struct stat *status);
 void os_touch_pages(void *start, size_t size); /* a hint that they are about to be written */
 
+/* process.c */
+sigset_t process_hold_signals(void); /* before a fork; returns the mask to restore */
+
 /* modules.c: the Lua state and the code that is compiled in. */
 typedef struct {
   unsigned name, start, size; /* offsets in 'embedded_bytes': pointers would need relocating */

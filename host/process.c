@@ -16,7 +16,7 @@
 extern char **environ; /* NOLINT(readability-redundant-declaration): not on macOS */
 
 /* Holds signals back while a child comes to be: a handler must know of it, or not run. */
-static sigset_t before_child(void) {
+sigset_t process_hold_signals(void) {
   sigset_t all, before;
   signal(SIGCHLD, SIG_DFL); /* if it came ignored, there would be no status to wait for */
   sigfillset(&all);
@@ -93,7 +93,7 @@ static int l_spawn(lua_State *L) {
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
   hide_descriptors();
-  set = before_child();
+  set = process_hold_signals();
   int error = posix_spawn(&pid, path, &actions, &attributes, argv, environment);
   if (error == 0) answer_watch_group(pid);
   sigprocmask(SIG_SETMASK, &set, NULL);
@@ -114,7 +114,7 @@ static int l_release(lua_State *L) {
 /* fork(stdout, stderr, report) returns 0 in the child, which starts a run with those three. */
 static int l_fork(lua_State *L) {
   int from[] = {check_int(L, 1), check_int(L, 2), check_int(L, 3)};
-  sigset_t before = before_child();
+  sigset_t before = process_hold_signals();
   pid_t pid = fork();
   if (pid == 0) {
     for (int i = 0; i < REPORT_FD; i++) dup2(from[i], i + 1);

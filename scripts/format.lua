@@ -16,13 +16,13 @@ local proc = require("proc")
 local re = require("re")
 local survey = require("toolchain.survey")
 local toolchain = require("toolchain")
+local trusted = require("trust")
 
 local options = catalog.declare({
   about = 'Formats a file after each edit. Each formatter must be in "allow-run", in luahook.json.',
   options = { formatters = "table", exclude = "list" },
   on_failure = "warn",
   flags = { "--timeout=30" },
-  matcher = "Write|Edit|MultiEdit",
 }, ...)
 for extension, argv in pairs(options.formatters or {}) do
   if argv then catalog.expect("formatters." .. extension, argv, "list") end
@@ -48,6 +48,7 @@ end
 
 on("PostToolUse", "Write|Edit|MultiEdit", function()
   local jobs = toolchain.jobs(tools, options.exclude)
+  if not (jobs[1] and trusted("format")) then return end
   for i, job in ipairs(jobs) do
     local name, before = path.basename(job.argv[1]), {}
     for _, file in ipairs(job.files) do

@@ -8,6 +8,7 @@
 --   } })
 
 local catalog = require("catalog")
+local final = require("final")
 local fs = require("fs")
 local path = require("path")
 local re = require("re")
@@ -213,7 +214,7 @@ local function judge_unseen(rule, uses, shown)
   end
 end
 
-on({ "PreToolUse", "PreSkillShellCommand" }, function()
+final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   if not rules[1] then return end
   local edits, complete = tool.edits()
   local uses, _, unseen = tool.files()

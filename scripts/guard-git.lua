@@ -8,6 +8,7 @@
 --   })
 
 local catalog = require("catalog")
+local final = require("final")
 local re = require("re")
 local tool = require("tool")
 
@@ -18,11 +19,13 @@ local options = catalog.declare({
   tools = { "Bash" },
 }, ...)
 for _, name in ipairs({ "branches", "messages" }) do
-  local ok, problem = pcall(re.compile, options[name] or "")
-  if not ok then error(("the option %s: %s"):format(name, problem), 0) end
+  if options[name] then
+    local ok, problem = pcall(re.compile, options[name])
+    if not ok then error(("the option %s: %s"):format(name, problem), 0) end
+  end
 end
 
-on({ "PreToolUse", "PreSkillShellCommand" }, function()
+final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   local commands, _, unparsed = tool.commands()
   if unparsed and event.tool_input.command:find("git", 1, true) then
     ask("guard-git cannot read this command: " .. unparsed)

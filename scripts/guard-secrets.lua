@@ -7,19 +7,23 @@
 --   })
 
 local catalog = require("catalog")
+local final = require("final")
 local secrets = require("secrets")
+local state = require("state")
 local tool = require("tool")
 
 local options = catalog.declare({
   about = "Keeps credentials out of prompts, files and tool output.",
   options = { exempt = "list", exempt_values = "list" },
   guard = true,
-  halts = { PostToolUse = true, PostToolBatch = true },
+  default = "guard-secrets",
 }, ...)
 
 -- For the person alone: a model that read it would try to change the policy.
 local REMEDY = "If that is no secret, guard-secrets' option exempt_values frees a value or a \z
   variable, and exempt frees files and what they hold."
+
+local EXPOSED = "guard-secrets.exposed" -- in the session's store: what is in the conversation unmasked
 
 local MAX_VALUES = 100000 -- of an MCP result that is masked: each is copied several times
 
@@ -99,16 +103,53 @@ local function left_after(allowance, value)
   return allowance
 end
 
+---@param output any
+---@return any # nil if it holds no credential
+local function mask_output(output)
+  local how = {}
+  local found = find(output, how)
+  if not found[1] then return nil end
+  if event.tool_name:find("^mcp__") and left_after(MAX_VALUES, output) < 0 then
+    local note = ("guard-secrets withheld this output: it holds a credential (%s), and is too \z
+      large to mask in time. Ask for less at once."):format(kinds(found))
+    tell_user(note)
+    return { { type = "text", text = note } }
+  end
+  add_context(("guard-secrets masked credentials in this output (%s). The real values are \z
+    unchanged at their source."):format(kinds(found)))
+  return (secrets.mask(output, how))
+end
+
+final.mask(function(value, what)
+  if what == "output" then return mask_output(value) end
+  local how = {}
+  return find(value, how)[1] and secrets.mask(value, how)
+end)
+
+---The next prompt would send an unmasked output along with it. The user's is held once. One that
+---the client makes up is always held, since nobody would read the warning.
+local function hold_after_exposure()
+  local exposed = event.session_id and state.session.get(EXPOSED)
+  if not exposed then return end
+  local is_users = not event.source or event.source == "user" or event.source == "sdk"
+  if is_users and not state.session.set(EXPOSED, nil) then return end
+  deny(
+    ("guard-secrets held this prompt: an earlier output in this conversation holds a credential \z
+    (%s), which would be sent with it. Use /rewind or /clear first. If you already have, or you \z
+    accept that, send the prompt again."):format(exposed)
+  )
+end
+
 on("UserPromptSubmit", function()
   local found = find(field(event, "prompt"), { names = false })
-  if not found[1] then return end
+  if not found[1] then return hold_after_exposure() end
   respond({ suppressOriginalPrompt = true }) -- or the client would show it again
   tell_user(REMEDY)
   deny(("guard-secrets did not send this prompt: it holds a credential (%s). Put that in an \z
     environment variable, and send the variable's name."):format(kinds(found)))
 end)
 
-on("PreToolUse", function()
+final.on("PreToolUse", function()
   local text = incoming() or ""
   local runs = event.tool_name == "Bash" or event.tool_name == "Monitor" -- too common to read files for
   local found = find(text, { names = false, values = not runs })
@@ -129,22 +170,6 @@ on("PreToolUse", function()
   ask("guard-secrets asks about this call: it may write " .. reason)
 end)
 
-on("PostToolUse", function()
-  on_failure("halt") -- the output is there already: going on would let the model read it
-  local how = {}
-  local found = find(event.tool_response, how)
-  if not found[1] then return end
-  if event.tool_name:find("^mcp__") and left_after(MAX_VALUES, event.tool_response) < 0 then
-    local note = ("guard-secrets withheld this output: it holds a credential (%s), and is too \z
-      large to mask in time. Ask for less at once."):format(kinds(found))
-    tell_user(note)
-    return rewrite_output({ { type = "text", text = note } })
-  end
-  rewrite_output(function(response) return (secrets.mask(response, how)) end)
-  add_context(("guard-secrets masked credentials in this output (%s). The real values are \z
-    unchanged at their source."):format(kinds(found)))
-end)
-
 -- A failed command's output cannot be rewritten. Ending the turn here keeps it from the model.
 on("PostToolBatch", function()
   on_failure("halt")
@@ -154,6 +179,7 @@ on("PostToolBatch", function()
       local reason = ("guard-secrets ended the turn: the output of %s holds a credential (%s) that \z
         could not be masked. It stays in this conversation, so use /rewind or /clear before you go \z
         on."):format(call.tool_name, kinds(found))
+      if event.session_id then state.session.set(EXPOSED, kinds(found)) end
       tell_user(reason .. " " .. REMEDY)
       deny(reason)
     end

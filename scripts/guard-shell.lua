@@ -8,6 +8,7 @@
 --   })
 
 local catalog = require("catalog")
+local final = require("final")
 local index = require("guard-shell.index")
 local is_among = require("guard-shell.among")
 local shell = require("shell")
@@ -17,7 +18,7 @@ local options = catalog.declare({
   about = "Stops shell commands that destroy work for good.",
   options = { rules = "table", add = "table", disposable = "list" },
   guard = true,
-  starter = true,
+  default = "policy",
   tools = { "Bash" },
 }, ...)
 local settings = next(options) and require("guard-shell.settings")(options)
@@ -81,7 +82,7 @@ local function consider(commands, script, depth)
   end
 end
 
-on({ "PreToolUse", "PreSkillShellCommand" }, function()
+final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   local commands, _, message, invalid = tool.commands()
   local name = event.tool_name or ""
   if name == "PowerShell" then begin():unreadable("code.powershell") end

@@ -16,6 +16,7 @@ local proc = require("proc")
 local signs = require("toolchain.signs")
 local survey = require("toolchain.survey")
 local toolchain = require("toolchain")
+local trusted = require("trust")
 
 local options = catalog.declare({
   about = "Lints a file after each edit, and tells the model. "
@@ -23,7 +24,6 @@ local options = catalog.declare({
   options = { linters = "table", exclude = "list", lines = "number" },
   on_failure = "warn",
   flags = { "--timeout=30" },
-  matcher = "Write|Edit|MultiEdit",
 }, ...)
 for extension, argv in pairs(options.linters or {}) do
   if argv then catalog.expect("linters." .. extension, argv, "list") end
@@ -122,6 +122,7 @@ end
 
 on("PostToolUse", "Write|Edit|MultiEdit", function()
   local jobs = toolchain.jobs(tools, options.exclude)
+  if not (jobs[1] and trusted("lint")) then return end
   for i, job in ipairs(jobs) do
     local name, files = path.basename(job.argv[1]), toolchain.listed(jobs, i, i)
     local result = assert(proc.run(job.argv, { cwd = job.cwd }))

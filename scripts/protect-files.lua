@@ -10,6 +10,7 @@
 --   })
 
 local catalog = require("catalog")
+local final = require("final")
 local tool = require("tool")
 
 local options = catalog.declare({
@@ -22,7 +23,7 @@ local options = catalog.declare({
     confine = "table",
   },
   guard = true,
-  starter = true,
+  default = "policy",
   tools = { "Bash", "Read", "Write", "Edit" },
 }, ...)
 for agent, folders in pairs(options.confine or {}) do
@@ -63,7 +64,7 @@ local function judge(call, use)
   end
 end
 
-on({ "PreToolUse", "PreSkillShellCommand" }, function()
+final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   local uses, _, unseen = tool.files()
   local call = new_call(uses)
   for i, use in ipairs(uses) do

@@ -15,6 +15,7 @@ local runner = require("test-gate.runner")
 local shell = require("shell")
 local state = require("state")
 local tasks = require("tasks")
+local trusted = require("trust")
 
 local options = catalog.declare({
   about = 'Runs the tests before the agent stops. To name the command, add { command = "make test" }\n'
@@ -113,12 +114,13 @@ end
 
 -- The store only saves work and ends loops, so a disk that refuses it is no failure.
 on("SessionStart", function()
+  if not proc.trusted() then return end -- even `git status` runs what a repository's settings name
   local tree = fingerprint(root_in_use()) or "unknown"
   state.session.update(KEY, function(old) return old or { tree = tree } end)
 end)
 
 on("Stop", function()
-  if tasks.running() then return end
+  if tasks.running() or not trusted("test-gate") then return end
   local root = root_in_use()
   local memory = state.session.get(KEY) or {}
   local tree, clean = fingerprint(root)

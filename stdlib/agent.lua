@@ -27,7 +27,7 @@ local agent = { name = run.agent.name, title = run.agent.title, raw = json.copy(
 ---@return boolean
 function agent.can(verb)
   if not VERBS[verb] then check.misuse("agent.can: unknown verb %s", suggest.among(verb, VERBS)) end
-  if verb == "ask" and run.options.asks == "deny" then return false end
+  if verb == "ask" and run.job.asks == "deny" then return false end
   return verdicts.carries(run.kind, verb) and verdicts.native(verb)
 end
 

@@ -22,7 +22,7 @@ local proc = {}
 ---@field cwd string? default: the event's; a relative one is taken from the project
 ---@field stdin string?
 ---@field env table<string, string|false>? on top of the hook's environment; false unsets
----@field timeout number? seconds; default: until shortly before the hook's deadline
+---@field timeout number? seconds; default: until shortly before the script's deadline
 
 local OPTIONS = { cwd = "string", stdin = "string", env = "table", timeout = "number" }
 
@@ -57,6 +57,14 @@ function proc.needs(survey)
   end
 end
 
+---Whether a script may run the project's own code, such as its Makefile. It may, unless it comes
+---from the user's own settings and the user has not run `luahook trust` in this project.
+---@return boolean
+function proc.trusted()
+  local trust = require("runtime.trust")
+  return not trust.is_user_level() or trust.covers_project()
+end
+
 ---@param changes table
 ---@return string[]
 local function environment(changes)
@@ -75,14 +83,14 @@ local function environment(changes)
   return entries
 end
 
----How long a child may take, and how long it then has to end. A tenth of the hook's time, up
+---How long a child may take, and how long it then has to end. A tenth of the script's time, up
 ---to a second, is kept back, so that the script can still answer.
 ---@param wanted number?
 ---@return number seconds
 ---@return number grace
 local function allowance(wanted)
-  local reserve = math.min(run.options.timeout / 10, 1)
-  local left = run.options.timeout - reserve - host.elapsed()
+  local reserve = math.min((run.deadline - run.started) / 10, 1)
+  local left = run.deadline - reserve - host.elapsed()
   if wanted and (wanted <= 0 or wanted ~= wanted) then
     check.misuse("proc.run: timeout must be above 0")
   end

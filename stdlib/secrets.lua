@@ -4,7 +4,7 @@
 local check = require("base.check")
 local files = require("secrets.files")
 local json = require("base.json")
-local learn = require("secrets.known")
+local known_values = require("secrets.known")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
@@ -30,7 +30,7 @@ local SHORT, LONG_WORD = 1024, ("%S"):rep(20)
 
 ---@type fun(): secrets.Known
 local known = run.once(
-  function() return learn(project.roots(), pathname.resolve(project.cwd()) or "/") end
+  function() return known_values.learn(project.roots(), pathname.resolve(project.cwd()) or "/") end
 )
 
 ---The strings in a value that could hold a secret, keys too.

@@ -4,7 +4,7 @@
 
 local adapters = require("agents.adapters")
 local answer = require("host.answer")
-local asked = require("calls.asked")
+local asked = require("runtime.asked")
 local call_files = require("calls.files")
 local check = require("base.check")
 local edits = require("calls.edits")
@@ -168,8 +168,8 @@ end
 ---@return boolean
 function tool.asked() return asked.recall() end
 
----Whether half of the hook's time is gone: a guard with much left to judge should ask instead.
+---Whether half of the script's time is gone: a guard with much left to judge should ask instead.
 ---@return boolean
-function tool.late() return answer.elapsed() > run.options.timeout / 2 end
+function tool.late() return answer.elapsed() > (run.started + run.deadline) / 2 end
 
 return tool

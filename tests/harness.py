@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import platform
 import re
 import shutil
 import signal
@@ -80,6 +81,19 @@ def evaluate(code, value=None, *flags, env=None):
     )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stderr)
+
+
+def npm_package(project):
+    """Lays luahook out in a project as `npm install` does, and gives the command's path."""
+    package, command = project / "node_modules/luahook", project / "node_modules/.bin/luahook"
+    for folder in [package / f"linux-{platform.machine()}", command.parent]:
+        folder.mkdir(parents=True)
+    shutil.copy(LUAHOOK, package / f"linux-{platform.machine()}/luahook")
+    shutil.copy(ROOT / "host/npm/hook.sh", package)
+    shutil.copyfile(ROOT / "host/npm/launcher.sh", package / "luahook")
+    (package / "luahook").chmod(0o755)
+    command.symlink_to("../luahook/luahook")
+    return command
 
 
 def with_time_to_start(argument):

@@ -1,4 +1,4 @@
-"""What 0.1.0 wrote still opens and works. releases/record.py had it write these files."""
+"""What each release wrote still opens and works. releases/record.py had it write these files."""
 
 import json
 import re
@@ -6,13 +6,17 @@ import shutil
 
 from harness import BUILD, KEY, PATH, ROOT, Case, at_least, bash, fixture
 
-RELEASE = ROOT / "tests/releases/0.1.0"
+RELEASES = ROOT / "tests/releases"
 
 
 class Stores(Case):
+    release = "0.1.0"
+
     def setUp(self):
         super().setUp()
-        self.state = shutil.copytree(RELEASE / "state", self.home / ".local/state/luahook")
+        self.state = shutil.copytree(
+            RELEASES / self.release / "state", self.home / ".local/state/luahook"
+        )
         self.env["CLAUDE_PROJECT_DIR"] = "/home/dev/project"  # a store is named after this
 
     def value(self, expression):
@@ -40,9 +44,11 @@ class Stores(Case):
 
 
 class AuditLog(Case):
+    release = "0.1.0"
+
     def setUp(self):
         super().setUp()
-        text = (RELEASE / "state/audit.jsonl").read_bytes()
+        text = (RELEASES / self.release / "state/audit.jsonl").read_bytes()
         self.log = self.write(self.home / ".local/state/luahook/audit.jsonl", text)
         self.records = at_least(10, map(json.loads, text.splitlines()))
 
@@ -74,11 +80,11 @@ class AuditLog(Case):
 class Settings(Case):
     """The project that `init` set up with every ready-made hook."""
 
-    folder = "init"
+    release, folder = "0.1.0", "init"
 
     def setUp(self):
         super().setUp()
-        source = RELEASE / self.folder
+        source = RELEASES / self.release / self.folder
         for file in at_least(9, source.rglob("*.*")):
             name = str(file.relative_to(source)).replace("dot-", ".").removesuffix(".txt")
             self.write(name, file.read_bytes())
@@ -128,22 +134,23 @@ class Settings(Case):
             if name == event["hook_event_name"]
         ]
         self.assertNotIn("must mend this", "".join(texts))
-        return at_least(1, texts)
+        return "\n".join(at_least(1, texts))
 
     def assertAnswers(self, event, *patterns):
-        """The event's lines answer in these ways, in order."""
-        for text, pattern in zip(self.answers(event), patterns, strict=True):
+        """Together, the event's entries say all of these things; with none given, nothing."""
+        text = self.answers(event)
+        for pattern in patterns or [r"\A(\{\}\n?)+\Z"]:
             self.assertRegex(text, pattern)
         self.tried += [event["hook_event_name"]]
 
     def test_every_line_does_its_work(self):
-        self.tried, silent = [], "^{}$"
-        self.assertAnswers(fixture("SessionStart"), "Branch: .*main", silent)
-        self.assertAnswers(bash("git status"), silent, silent)
-        self.assertAnswers(bash("git reset --hard"), r'"deny".*\[git.reset-hard\]', silent)
-        self.assertAnswers(bash("cat .env"), '"deny".*holds secrets', silent)
+        self.tried = []
+        self.assertAnswers(fixture("SessionStart"), "Branch: .*main")
+        self.assertAnswers(bash("git status"))
+        self.assertAnswers(bash("git reset --hard"), r'"deny".*\[git.reset-hard\]')
+        self.assertAnswers(bash("cat .env"), '"deny".*holds secrets')
         leak = {"file_path": "/home/dev/project/a.py", "content": KEY}
-        self.assertAnswers(fixture("PreToolUse-Write", tool_input=leak), silent, '"deny".*GitHub')
+        self.assertAnswers(fixture("PreToolUse-Write", tool_input=leak), '"deny".*GitHub')
         skill = bash("git reset --hard", hook_event_name="PreSkillShellCommand")
         self.assertAnswers(skill, r'"deny".*\[git.reset-hard\]')
         self.assertAnswers(fixture("UserPromptSubmit", prompt=KEY), '"block".*GitHub')
@@ -160,46 +167,65 @@ class Settings(Case):
         for name in ["Notification", "StopFailure"]:
             self.assertAnswers(fixture("Stop", hook_event_name=name), "terminalSequence")
         stop = fixture("Stop", cwd=str(self.project))
-        self.assertAnswers(stop, "terminalSequence", '"block".*test_totals failed')
+        self.assertAnswers(stop, '"block".*test_totals failed')
         self.assertEqual(set(self.tried), {name for name, _ in self.lines})
 
-    def test_the_tools_find_nothing_amiss(self):
-        self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
+    def test_the_tools_read_them(self):
+        self.assertIn("Run luahook init to make them one", self.tool("doctor").stdout)
         self.assertEqual(self.tool("test").stdout, "3 passed, 0 failed\n")
 
+    def test_init_brings_back_all_that_was_removed(self):
+        self.assertEqual(self.tool("init", "--remove").status, 0)
+        self.assertEqual(json.loads((self.project / ".claude/settings.json").read_text()), {})
+        self.assertEqual(self.tool("init").status, 0)
+        self.read_lines()
+        self.test_every_line_does_its_work()
 
-class McpSettings(Settings):
-    """The same, from `init --mcp`."""
 
-    folder = "init-mcp"
+class Upgraded(Settings):
+    """The same, after the upgrade."""
 
-
-class MigratedSettings(Settings):
-    """The same, after `init --migrate`."""
+    command = ["init"]
 
     def setUp(self):
         super().setUp()
-        offer = self.tool("init")
-        self.assertIn("luahook init --migrate", offer.stdout)
-        self.assertNotIn("--config", (self.project / ".claude/settings.json").read_text())
-        self.assertEqual((offer.status, self.tool("init", "--migrate").status), (0, 0))
-        before = len(self.lines)
+        kinds = {handler["type"] for _, handler in self.lines}
+        self.upgrade = self.tool(*self.command)
+        self.assertEqual(self.upgrade.status, 0, self.upgrade)
         self.read_lines()
-        self.assertEqual(len(self.lines), before + 1)  # protect-files looks at prompts too
-        self.lines = [row for row in self.lines if row[0] != "UserPromptSubmit" or self.is_old(row)]
+        self.assertEqual({handler["type"] for _, handler in self.lines}, kinds)
 
-    def is_old(self, row):
-        return "policy.lua" not in row[1].get("command", "")
+    def test_the_tools_read_them(self):
+        self.assertRegex(self.upgrade.stdout, r"Moved .*policy.lua.* into .claude/luahook.json")
+        self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
+        self.assertEqual(self.tool("init").stdout, "Nothing to change.\n")
+        self.assertEqual(self.tool("test").stdout, "3 passed, 0 failed\n")
 
-    def test_no_option_is_left_on_a_line(self):
-        texts = [path.read_text() for path in self.project.rglob("*.json")]
-        left = re.findall(r"--[a-z-]+=[^\s\"]*", "".join(texts))
-        self.assertEqual(set(left), {"--config=.claude/luahook.json", "--on-failure=halt"})
+    def test_each_event_has_one_entry_which_names_no_script(self):
+        self.assertEqual(len(self.lines), len(dict(self.lines)))
+        texts = "".join(
+            (self.project / name).read_text()
+            for name in [".claude/settings.json", ".mcp.json"]
+            if (self.project / name).exists()
+        )
+        self.assertEqual(
+            set(re.findall(r"--[a-z-]+=[^\s\"]*|\w+\.lua", texts)),
+            {"--config=.claude/luahook.json", "--on-failure=halt"},
+        )
+        self.assertNotRegex(
+            (self.project / ".claude/luahook.json").read_text(), '"run"|events|halt'
+        )
 
-    def test_they_can_be_removed(self):
-        self.tool("init", "--remove")
-        self.assertEqual(json.loads((self.project / ".claude/settings.json").read_text()), {})
+
+def variant(base, **fields):
+    name = re.sub(r"\W", "_", "_".join([base.__name__, *map(str, fields.values())]))
+    globals()[name] = type(name, (base,), fields)
 
 
-class MigratedMcpSettings(MigratedSettings):
-    folder = "init-mcp"
+for kind in Stores, AuditLog, Settings, Upgraded:
+    variant(kind, release="0.2.0")
+for kind in Settings, Upgraded:
+    for release in "0.1.0", "0.2.0":
+        variant(kind, release=release, folder="init-mcp")
+variant(Upgraded, release="0.2.0", command=("doctor", "--fix"))
+del kind

@@ -10,15 +10,16 @@ _luahook() {
 
   case ${COMP_WORDS[1]} in
   check) ;;
-  doctor) flags="--fix --plugin-dir" ;;
-  init) flags="--agent --user --local --mcp --migrate --remove --dry-run" words=$scripts ;;
+  doctor) flags="--fix --strict --plugin-dir" ;;
+  init) flags="--agent --user --local --mcp --remove --dry-run" words=$scripts ;;
   log) flags="--verdict --agent --event --tool --session --since --grep --summary --json" ;;
   replay) flags="$hook --from --json" words=$scripts ;;
   test) flags="--agent --tap --timeout" ;;
+  trust) flags="--revoke --list" ;;
   try) flags="$hook $events --cwd --permission-mode --json" words=$scripts ;;
   *) flags=$hook ;;
   esac
-  [[ $COMP_CWORD != 1 ]] || words="check doctor init log mcp replay test try"
+  [[ $COMP_CWORD != 1 ]] || words="check doctor init log mcp replay test trust try"
   [[ $word != -* ]] || words="$flags --help"
 
   # Bash makes a word of the = in --flag=value.

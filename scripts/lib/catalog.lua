@@ -7,13 +7,11 @@ local catalog = {}
 ---@class catalog.Entry
 ---@field about string the comment in the file that `init` writes for it
 ---@field options table<string, catalog.Type>
----@field guard boolean? it decides on calls, so its line must not fail open
----@field starter boolean? it goes into the starter policy, not into a file of its own
----@field on_failure "warn"? its failure mode, and its lines'
----@field flags string[]? what else its lines need
----@field halts table<string, true>? the events whose lines need --on-failure=halt instead
----@field matcher string?
----@field tools string[]? those that its PreToolUse line must not leave out
+---@field guard boolean? it decides on calls, so its entry must not fail open
+---@field default string? a plain `init` sets it up, in the script of this name
+---@field on_failure "warn"? its failure mode
+---@field flags string[]? the other options that it needs
+---@field tools string[]? those that a matcher must not hide from it
 
 ---One of Lua's types, or "list", which is of strings; or several, joined by " or ".
 ---@alias catalog.Type string

@@ -31,6 +31,7 @@ local M = {}
 ---@field patience fun(event: string): number, number? the seconds that it waits by default, and at most
 ---@field closed agents.Closing? makes a hook that cannot run refuse
 ---@field open agents.Closing? keeps it from refusing, or from sending the agent back for ever
+---@field any_shell boolean? it runs a command in the user's own shell, which may not be like sh
 ---@field flat boolean? an event lists its handlers, not groups of them
 ---@field comments boolean? its JSON may have them
 ---@field top table<string, any>? what the file needs besides its hooks

@@ -107,7 +107,7 @@ end
 function M.read(show)
   local lifted = {}
   local scanned, problem = host.read(not show and lifted or nil)
-  if scanned and show then show(scanned) end
+  if scanned and show then show((scanned:gsub('%[%s*"' .. EMPTY_MARK .. '"%s*%]', "[]"))) end
   return parse(scanned, problem, lifted)
 end
 

@@ -8,10 +8,22 @@ local M = {}
 local MAX_LINKS = 40
 local PRIVATE = { etc = true, tmp = true, var = true }
 
+---Most paths need no change, and this is much quicker than taking one apart.
+---@param p string
+---@return boolean
+local function is_tidy(p)
+  local last = p:byte(-1)
+  return p:byte() == 47
+    and last ~= 47
+    and last ~= 46 -- "/" and "."
+    and not (p:find("//", 1, true) or p:find("./", 1, true))
+end
+
 ---Drops `.`, doubled and trailing slashes, and folds `..`, by the text alone.
 ---@param p string
 ---@return string
 function M.normalise(p)
+  if is_tidy(p) then return p end
   local rooted, parts = p:sub(1, 1) == "/", {}
   for part in p:gmatch("[^/]+") do
     if part == ".." and parts[1] and parts[#parts] ~= ".." then
@@ -35,6 +47,7 @@ function M.join(base, p) return M.normalise(p:sub(1, 1) == "/" and p or base .. 
 ---@return string
 function M.absolute(p, base)
   if p:sub(1, 1) ~= "/" then p = base .. "/" .. p end
+  if is_tidy(p) then return p end
   local parts = {}
   for part in p:gmatch("[^/]+") do
     if part ~= "." then parts[#parts + 1] = part end

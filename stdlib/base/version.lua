@@ -1,3 +1,3 @@
 -- The version of luahook. The Makefile reads it here too.
 
-return "0.2.0"
+return "0.3.0"

@@ -3,9 +3,9 @@
 
 local bundle = require("runtime.bundle")
 local check = require("base.check")
-local host = require("host.answer")
 local run = require("runtime.run")
 local suggest = require("base.suggest")
+local verdicts = require("runtime.verdict")
 
 local M = {}
 
@@ -41,7 +41,7 @@ function M.locate(problem)
   end
   message = M.internal(message:sub(1, MAX_MESSAGE))
   local script = run.script --[[@as runtime.Script]]
-  local name, line = host.where()
+  local name, line = verdicts.where()
   name = name or script.name
   local short, stated, rest = message:match("^([^\n]-):(%d+): (.*)$")
   if short and abbreviates(short, name) then

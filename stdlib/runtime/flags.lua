@@ -12,6 +12,7 @@ local M = {}
 ---@field choices string[]? the values that it takes
 
 M.MAX_AMOUNT = 1000000
+M.DEFAULTS = { timeout = 5, max_memory = 256 }
 
 ---Where the options keep a flag's value.
 ---@param flag string

@@ -3,9 +3,13 @@
 local answer = require("runtime.answer")
 local filesystem = require("base.filesystem")
 local host = require("host.answer")
+local jobs = require("runtime.jobs")
 local json = require("base.json")
+local missing_config = require("runtime.config.missing")
 local run = require("runtime.run")
 local scripts = require("runtime.scripts")
+local standby = require("runtime.standby")
+local steps = require("runtime.steps")
 local verdicts = require("runtime.verdict")
 
 local REPORT = 3 -- the descriptor on which a forked run tells its parent
@@ -30,20 +34,25 @@ end
 ---@param text string? the event; default: read stdin
 ---@param trace runtime.Trace? makes this a forked run, which reports to its parent
 return function(options, text, trace)
-  host.limit(options.timeout, options.max_memory * 1024 * 1024 // 1)
+  local inherited = trace and collectgarbage("count") * 1024 or 0 -- a parent's memory is not the run's
+  host.limit(options.timeout, (options.max_memory * 1024 * 1024 + inherited) // 1)
   collectgarbage("incremental", 300) -- most of what a large run makes stays in use: collect less often
   run.begin(options, trace)
-  local problem = options.problem or not options.scripts[1] and "no script was given" or nil
-  if problem or trace and not text then answer.prepare(problem) end
+  local problem = options.problem
+    or not (options.scripts[1] or options.listed) and "no script was given"
+    or nil
+  if problem or trace and not text then standby.prepare(problem) end
 
   local unreadable = read_event(text)
   problem = problem or unreadable
+  standby.prepare(problem)
   if not answer.begin() then answer.send() end
   if problem then
     verdicts.fail(run.verdict, options.on_failure, problem)
-  else
-    scripts.run_all(options.scripts)
-    verdicts.close(run.verdict)
+    answer.send()
   end
-  answer.send()
+  if options.lacks_config then missing_config.tell_user() end
+  steps.begin(inherited)
+  scripts.queue(jobs.list())
+  steps.proceed()
 end

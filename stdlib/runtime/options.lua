@@ -1,6 +1,7 @@
 -- The command line of a hook. The subcommands read theirs with it too. flags.lua has the flags.
 
 local bundle = require("runtime.bundle")
+local configuration = require("runtime.config.apply")
 local flags = require("runtime.flags")
 local suggest = require("base.suggest")
 local tables = require("base.tables")
@@ -10,17 +11,30 @@ local M = {}
 ---By kind: run, read, write, env, export.
 ---@alias runtime.Grants table<string, string[]>
 
+---A script or a folder of them, from the command line or the configuration.
+---@class runtime.Argument
+---@field path string?
+---@field code string? given inline
+---@field own runtime.ScriptOptions? a listed one's options, once they are worked out
+
 ---@class runtime.Options
----@field scripts { path: string?, code: string? }[]
----@field timeout number seconds
----@field max_memory number MiB
+---@field scripts runtime.Argument[]
+---@field listed boolean? the command line names none, so they are the configuration's
+---@field lacks_config boolean? they are the default guards, since this checkout has no configuration
+---@field timeout number seconds: the longest of the named scripts', or the default for listed ones
+---@field run_timeout number seconds for the whole run
+---@field max_memory number MiB: the largest of the scripts'
 ---@field on_failure runtime.Mode?
 ---@field asks "deny"|"dialog"|nil
 ---@field agent string?
 ---@field project string? as given: a relative one is taken from the agent's
 ---@field config string? the configuration file, absolute
+---@field config_text string? what that file will say, if `init` has yet to save it
 ---@field grants runtime.Grants for every script
----@field entries { path: string, grants: runtime.Grants }[]? the scripts that the file names
+---@field entries runtime.Section[]? the scripts that the file names
+---@field common runtime.Section? the file's options for every script
+---@field logs (string|true)[]? each audit log that the file names for these scripts
+---@field partly_dry boolean? some of the scripts are in a dry run, and some are not
 ---@field line table what the command line itself gave
 ---@field audit string|true|nil
 ---@field dry_run boolean?
@@ -63,8 +77,6 @@ function M.script(options, argument)
   table.insert(options.scripts, { path = argument })
 end
 
-local DEFAULTS = { timeout = 5, max_memory = 256 }
-
 ---Completes what a command line gave: from its configuration file, which is read each time, and
 ---then from the defaults. Never raises.
 ---@param line table
@@ -72,10 +84,11 @@ local DEFAULTS = { timeout = 5, max_memory = 256 }
 function M.complete(line)
   local options = tables.copy(line)
   options.line = line
-  if line.config then require("runtime.config.apply")(options, DEFAULTS) end
-  for field, default in pairs(DEFAULTS) do
+  if line.config then configuration.apply(options) end
+  for field, default in pairs(flags.DEFAULTS) do
     options[field] = options[field] or default
   end
+  options.run_timeout = options.run_timeout or options.timeout
   return options
 end
 
@@ -85,7 +98,7 @@ end
 ---@param operand (fun(options: runtime.Options, argument: string): string?)? default: a script
 ---@return runtime.Options
 function M.parse(argv, known, operand)
-  local options = { scripts = {}, grants = {} }
+  local options = { scripts = {}, grants = {}, arguments = argv }
   local i = 1
   while argv[i] do
     local problem

@@ -4,16 +4,19 @@
 local json = require("base.json")
 local run = require("runtime.run")
 
+local M = {}
+
 ---@class runtime.Report
 ---@field verdict "halt"|"deny"|"ask"|"defer"|"allow"|"none"
 ---@field agent string its name
 ---@field approved boolean? an approval code let the ask pass
----@field yielded boolean? the scripts ran from the agent's own settings, not from this line
+---@field yielded boolean? the scripts ran from the agent's own settings, not from this entry
 ---@field reason string?
 ---@field failure string? luahook's message, if anything failed
 ---@field script string? which file decided
 ---@field line integer?
 ---@field via string? the ready-made script that it uses there
+---@field scripts runtime.Decision[]? what each script decided
 ---@field input table? the rewritten tool_input
 ---@field output any the rewritten tool_response
 ---@field context string?
@@ -25,7 +28,7 @@ local run = require("runtime.run")
 ---@param outcome runtime.Verdict
 ---@param origin table
 ---@return string # a runtime.Report, as JSON
-return function(outcome, origin)
+function M.encode(outcome, origin)
   return json.encode({
     verdict = outcome.halt and "halt" or outcome.decision or "none",
     agent = run.agent.name,
@@ -36,6 +39,7 @@ return function(outcome, origin)
     script = origin.script,
     line = origin.line,
     via = origin.via,
+    scripts = outcome.scripts,
     input = outcome.input,
     output = outcome.output,
     context = outcome.context,
@@ -45,3 +49,5 @@ return function(outcome, origin)
     trace = run.trace,
   })
 end
+
+return M

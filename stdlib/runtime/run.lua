@@ -8,6 +8,7 @@ local adapters = require("agents.adapters")
 ---@field builtin string? its short name, if it is compiled in
 ---@field mode runtime.Mode?
 ---@field caller runtime.Script?
+---@field site { script: string?, line: integer? }? of a ready-made script: where it is used
 ---@field depth integer? how many callers it has
 ---@field env table its globals
 ---@field modules table<string, any> what it has required from lib/
@@ -33,7 +34,12 @@ local adapters = require("agents.adapters")
 ---@field input any its tool_input, before any rewrite
 ---@field kind agents.Kind what the event can carry
 ---@field verdict runtime.Verdict
----@field script runtime.Script? the one that is running
+---@field job runtime.Job the one that is running; before any, the run's own options
+---@field script runtime.Script? the one that is running: the job's, or one that it uses
+---@field step runtime.Step? the one that is running
+---@field steps runtime.Step[] those still to come, in order
+---@field started number when the running step began, in seconds from the start of the run
+---@field deadline number when it must end
 ---@field trace runtime.Trace? only a forked run has one
 local run = { agent = adapters.default, event = {} }
 
@@ -46,6 +52,9 @@ function run.begin(options, trace)
   run.options, run.trace, run.payload = options, trace, nil
   run.agent = options and options.agent and adapters.named(options.agent) or adapters.default
   run.event, run.kind, run.script, run.verdict = {}, { verbs = {} }, nil, { fields = {} }
+  run.job = options --[[@as runtime.Job]]
+  run.step, run.steps = nil, {}
+  run.started, run.deadline = 0, options and options.timeout
 end
 
 ---Makes what the client sent the event of the run.

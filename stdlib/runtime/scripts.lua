@@ -1,19 +1,24 @@
--- Finds and runs scripts, and gives them the globals that make them hooks.
+-- Runs scripts, and gives them the globals that make them hooks.
 
-local answer = require("runtime.answer")
 local bundle = require("runtime.bundle")
 local check = require("base.check")
 local compile = require("runtime.sandbox.compile")
 local diagnose = require("runtime.diagnose")
 local filesystem = require("base.filesystem")
-local folders = require("runtime.folder")
 local globals = require("runtime.sandbox.globals")
+local host = require("host.answer")
+local index = require("runtime.ready_made.index")
 local json = require("base.json")
 local modules = require("runtime.sandbox.modules")
 local on = require("runtime.verbs.on")
 local options = require("runtime.options")
+local outline = require("runtime.ready_made.outline")
 local project = require("runtime.project")
 local run = require("runtime.run")
+local standby = require("runtime.standby")
+local steps = require("runtime.steps")
+local suggest = require("base.suggest")
+local texts = require("runtime.texts")
 local verbs = require("runtime.verbs.all")
 local verdicts = require("runtime.verdict")
 
@@ -27,41 +32,52 @@ local function locate(problem)
   return rawequal(problem, run.END) and problem or diagnose.locate(problem)
 end
 
----Records a failure, and answers at once if that settles it.
----@param mode runtime.Mode?
----@param cause string
-local function fail(mode, cause)
-  local verdict = run.verdict
-  local before = verdict.decision
-  verdicts.fail(verdict, mode, cause)
-  if run.trace and (not before or before ~= verdict.decision) then
-    verdict.origin = diagnose.origin(cause)
-  end
-  answer.update()
+---Calls the running script's code. Its failure is recorded, not raised.
+---@param code function
+---@param ... any
+function M.call(code, ...)
+  local ok, problem = xpcall(code, locate, ...)
+  if ok then return end
+  run.job.ended_early = true
+  if problem ~= run.END then steps.fail(run.script.mode, tostring(problem)) end
 end
 
----Runs one script. Its failure is recorded, not raised.
----@param script table a runtime.Script's name, folder and builtin
----@param text string? default: the file's
----@param ... any its arguments
-local function execute(script, text, ...)
+---Runs a script for the running one.
+---@param script table
+---@param given table? its options
+local function run_nested(script, given)
   script.caller, script.modules = run.script, {}
-  run.script = script
-  answer.prepare()
   script.env = globals.new(script, M.GLOBALS)
-
-  local chunk, problem = compile.for_script(script, script.name, text)
-  local ok = false
+  run.script = script
+  standby.prepare()
+  local chunk, problem = compile.for_script(script, script.name)
   if chunk then
-    ok, problem = xpcall(chunk, locate, ...)
+    M.call(chunk, given)
+  else
+    steps.fail(nil, problem --[[@as string]])
   end
-  if not ok and problem ~= run.END then fail(script.mode, tostring(problem)) end
   run.script = script.caller
+  if not run.job.is_wrapper then standby.prepare() end -- a wrapper has no code of its own to blame
 end
 
----@param path string absolute
+---@param name string
+---@param site table
 ---@return table
-local function file_script(path) return { name = path, folder = path:match("^(.*)/") } end
+local function ready_made(name, site)
+  return { name = bundle.script(name), folder = "scripts", builtin = name, site = site }
+end
+
+---Records that a ready-made script is used.
+---@param name string
+---@return boolean # whether it needs to be loaded on this event
+local function is_needed(name)
+  if not index[name] then check.misuse("use: %s", bundle.no_script(name)) end
+  run.record("used", name)
+  for event in pairs(run.trace and index[name].events or {}) do
+    run.record("handled", event)
+  end
+  return index[name].masks or outline.handles_event(name)
+end
 
 ---@param name any
 ---@param given any
@@ -71,19 +87,30 @@ local function use(name, given)
   local caller = run.script --[[@as runtime.Script]]
   local script
   if options.is_word(name) then
-    script = { name = bundle.script(name), folder = "scripts", builtin = name }
-    if not script.name then check.misuse("use: %s", bundle.no_script(name)) end
-    run.record("used", name)
+    if not is_needed(name) then return end
+    local user, line = host.where()
+    local masker = run.job.masker
+    if masker and masker.name == name then masker.options = nil end -- if they fail, once is enough
+    script = ready_made(name, { script = user or caller.name, line = line })
   else
-    script = file_script(project.absolute(name, caller.folder))
-    if not filesystem.stat(script.name) then check.misuse("use: there is no %s", script.name) end
+    local path = project.absolute(name, caller.folder)
+    if not filesystem.stat(path) then check.misuse("use: there is no %s", path) end
+    script = { name = path, folder = path:match("^(.*)/") }
   end
   script.depth = (caller.depth or 0) + 1
   if script.depth > MAX_DEPTH then
     check.misuse("use: %s is nested over %d deep", name, MAX_DEPTH)
   end
-  execute(script, nil, given)
-  answer.prepare()
+  run_nested(script, given)
+end
+
+---@param mode runtime.Mode
+local function on_failure(mode)
+  if not verdicts.MODES[mode] then
+    check.misuse("on_failure: unknown mode %s", suggest.among(mode, verdicts.MODES))
+  end
+  run.script.mode = mode
+  standby.prepare()
 end
 
 ---Most runs end with no verb spoken.
@@ -94,43 +121,87 @@ local function verb(name) return verbs[name] end
 -- stylua: ignore
 M.GLOBALS = {
   event = function() return json.copy(run.event) end,
-  on = function() return on end,
+  on = function() return on.now end,
+  on_failure = function() return on_failure end,
   use = function() return use end,
   require = function(_, script) return function(name) return modules.require(script, name) end end,
-  deny = verb, ask = verb, allow = verb, defer = verb, halt = verb, on_failure = verb,
+  deny = verb, ask = verb, allow = verb, defer = verb, halt = verb,
   rewrite_input = verb, rewrite_output = verb, respond = verb, export_env = verb,
   add_context = verb, tell_user = verb, terminal_notify = verb,
 }
 
----The files that an argument stands for on this event.
----@param argument string
----@return string[]? paths
----@return string? problem
-local function expand(argument)
-  local path = project.absolute(argument)
-  local status = path:sub(-4) ~= ".lua" and filesystem.stat(path)
-  if not status or status.type ~= "directory" then return { path } end
-  answer.prepare()
-  return folders.scripts(path, run.event.hook_event_name)
+---@param job runtime.Job
+---@return runtime.Script
+local function script_of(job)
+  local script = { name = job.name, folder = job.folder, modules = {} }
+  script.env = globals.new(script, M.GLOBALS)
+  return script
 end
 
----@param argument string
-local function run_path(argument)
-  local ok, paths, problem = pcall(expand, argument)
-  if not ok or not paths then return fail(nil, problem or tostring(paths)) end
-  for _, path in ipairs(paths) do
-    execute(file_script(path))
+---@param job runtime.Job
+---@param mode runtime.Mode? for a script that does not load
+---@return runtime.Step
+local function script_step(job, mode)
+  local script = script_of(job)
+  local function body()
+    job.has_begun = true
+    local chunk, problem = nil, job.problem
+    if not problem then
+      chunk, problem = compile.file(job.name, script.env, job.text)
+    end
+    if not chunk then
+      return steps.fail(mode, problem --[[@as string]])
+    end
+    M.call(chunk)
   end
+  return {
+    phase = "script",
+    job = job,
+    script = script,
+    body = body,
+    mode = job.only_masks and "halt" or nil,
+  }
 end
 
----Runs what the command line names, in order.
----@param arguments { path: string?, code: string? }[]
-function M.run_all(arguments)
-  for _, argument in ipairs(arguments) do
-    if argument.code then
-      execute({ name = "(-e)" }, argument.code)
-    else
-      run_path(argument.path)
+---Masking must not depend on a script getting as far as its `use`. If it is skipped, fails or is
+---ended by a denial, this step loads the ready-made script for it. Faulty options give way to none.
+---@param job runtime.Job
+---@return runtime.Step
+local function masker_step(job)
+  local output = not job.skipped and run.event.hook_event_name == "PostToolUse"
+  return {
+    phase = "masker",
+    job = job,
+    script = script_of(job),
+    masks = { output = output, texts = true },
+    mode = output and "halt" or nil,
+    is_wanted = function()
+      if job.has_masked or job.has_begun and not job.ended_early then return false end
+      return not job.skipped or next(texts.of(run.verdict)) ~= nil
+    end,
+    body = function()
+      local name, given = job.masker.name, job.masker.options
+      if given then run_nested(ready_made(name, { script = job.name }), given) end
+      if not job.has_masked then run_nested(ready_made(name, { script = job.name })) end
+      if not job.has_masked then texts.withhold(run.verdict) end
+    end,
+  }
+end
+
+---Adds the steps that run these jobs.
+---@param jobs runtime.Job[]
+function M.queue(jobs)
+  -- A script that does not load may be the one that masks, unless another does.
+  local unloaded = run.options.listed and run.options.line.on_failure == "halt" and "halt" or nil
+  for _, job in ipairs(jobs) do
+    if job.masker and not job.dry_run then
+      steps.add(masker_step(job))
+      unloaded = job.skipped and unloaded or nil
+    end
+  end
+  for _, job in ipairs(jobs) do
+    if not job.skipped then
+      steps.add(script_step(job, job.on_failure ~= "warn" and unloaded or nil))
     end
   end
 end

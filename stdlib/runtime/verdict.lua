@@ -2,21 +2,36 @@
 
 local host = require("host.answer")
 local run = require("runtime.run")
+local tables = require("base.tables")
 local terminal = require("runtime.verbs.terminal")
 
 local M = {}
 
 ---An outcome in the making. Its `decision` is never "allow", which is kept apart.
 ---@class runtime.Verdict: agents.Outcome
----@field allow { script: runtime.Script, reason: string? }? counts only if nothing else was decided
----@field rewriter runtime.Script? who rewrote the input last
+---@field allows table<string, string>? the scripts that allow, each with its job's id
+---@field allow_reason string?
+---@field accepter string? the id of the job that accepts an elicitation
+---@field failed table<string, true>? the ids of the jobs whose approvals are void, or "all"
+---@field asks "deny"|"dialog"|nil that option of the job that asked or deferred
+---@field rewriter { name: string, mode: runtime.Mode? }? the script that rewrote the input last
+---@field instead string? the rewritten input, for the model, where the agent cannot take one
+---@field scripts runtime.Decision[]? for the report
 ---@field origin table? the script and line that decided, for the report
 ---@field advice string? how to have an ask approved, where the agent has no dialog
 ---@field approved boolean? whether it has been
 ---@field lasting boolean? whether later calls will be refused, where the agent cannot halt
----@field yielded boolean? whether this line leaves the call to its twin
+---@field yielded boolean? whether this entry leaves the event to its duplicate
 
-local RANK = { defer = 1, ask = 2, deny = 3 }
+---What one job decided.
+---@class runtime.Decision
+---@field script string
+---@field verdict "halt"|"deny"|"ask"|"defer"|"allow"|"none"
+---@field reason string?
+---@field failed boolean?
+---@field dry_run boolean?
+
+local RANK = { none = 0, allow = 1, defer = 2, ask = 3, deny = 4, halt = 5 }
 local UNATTENDED =
   "This needs a person's approval, and none can be given in this run (--asks=deny)."
 
@@ -46,39 +61,89 @@ end
 ---@return boolean
 function M.native(verb)
   local kind = run.kind
-  if verb == "ask" and kind.dialog then return run.options.asks == "dialog" end
+  if verb == "ask" and kind.dialog then return (run.verdict.asks or run.job.asks) == "dialog" end
   return not kind.native or kind.native[verb] == true
+end
+
+---The user's script that is speaking, and its line. For a ready-made script, that is its `use`.
+---@return string? script
+---@return integer? line
+function M.where()
+  local site = run.script and run.script.site
+  if site then return site.script, site.line end
+  return host.where()
 end
 
 ---Remembers which line of which script is speaking.
 ---@param verdict runtime.Verdict
 function M.attribute(verdict)
   if not run.trace then return end
-  local script, line = host.where()
   local running = run.script or {}
+  local script, line = M.where()
   verdict.origin = { script = script or running.name, line = line, via = running.builtin }
 end
 
----The strictest decision stands; the reasons for it are joined.
+---Notes what the running job has decided. A prepared answer is a shallow copy of the verdict, so
+---here and below, a table inside the verdict is replaced and not changed.
+---@param verdict runtime.Verdict
+---@param decision string
+---@param reason string?
+---@param failed boolean?
+local function note(verdict, decision, reason, failed)
+  local slot = verdict.scripts and run.job.slot
+  if not slot then return end
+  local noted = tables.copy(verdict.scripts[slot])
+  if RANK[decision] > RANK[noted.verdict] then
+    noted.verdict, noted.reason = decision, reason
+  end
+  noted.failed = noted.failed or failed
+  verdict.scripts = tables.copy(verdict.scripts)
+  verdict.scripts[slot] = noted
+end
+
+---The strictest decision wins; the reasons for it are joined.
 ---@param verdict runtime.Verdict
 ---@param decision "deny"|"ask"|"defer"
 ---@param reason string?
 function M.decide(verdict, decision, reason)
-  if decision == "ask" and run.options.asks == "deny" then
+  if decision == "ask" and run.job.asks == "deny" then
     decision, reason = "deny", M.join(reason, UNATTENDED)
   end
+  note(verdict, decision, reason)
   if decision == verdict.decision then
     verdict.reason = M.join(verdict.reason, reason)
-  elseif RANK[decision] > (RANK[verdict.decision] or 0) then
-    verdict.decision, verdict.reason = decision, reason
+  elseif RANK[decision] > RANK[verdict.decision or "none"] then
+    verdict.decision, verdict.reason, verdict.asks = decision, reason, run.job.asks
     M.attribute(verdict)
   end
+end
+
+---@return string # tells the running script from every other
+local function script_id() return run.job.id .. " " .. run.script.name end
+
+---@param verdict runtime.Verdict
+---@param reason string?
+function M.allow(verdict, reason)
+  verdict.allows, verdict.allow_reason = verdict.allows or {}, reason
+  verdict.allows[script_id()] = run.job.id
+  note(verdict, "allow", reason)
+  if not verdict.decision then M.attribute(verdict) end
+end
+
+---Records a new input. Other scripts have not seen it, so their approvals are void.
+---@param verdict runtime.Verdict
+---@param input table encoded
+function M.rewrite(verdict, input)
+  local id, mode = script_id(), run.script.mode or M.default_mode()
+  verdict.input, verdict.rewriter = input, { name = run.script.name, mode = mode }
+  verdict.allows = verdict.allows and { [id] = verdict.allows[id] }
 end
 
 ---@param verdict runtime.Verdict
 ---@param reason string
 function M.halt(verdict, reason)
   verdict.halt = reason
+  note(verdict, "halt", reason)
   if run.kind.refusal == "resume" then -- there a denial says the opposite: keep working
     verdict.decision, verdict.reason = nil, nil
   elseif run.kind.refusal then
@@ -94,18 +159,38 @@ function M.is_final(verdict)
   return verdict.halt ~= nil or verdict.decision == "deny" and run.kind.refusal ~= "feedback"
 end
 
+---Whether an approval by this job counts: a failure voids it.
+---@param verdict runtime.Verdict
+---@param job string? its id
+---@return boolean
+function M.may_approve(verdict, job)
+  return not (verdict.failed and (verdict.failed.all or verdict.failed[job]))
+end
+
 ---What the verdict comes to.
 ---@param verdict runtime.Verdict
 ---@return "deny"|"ask"|"defer"|"allow"|nil decision
 ---@return string? reason
 function M.decision(verdict)
   if verdict.decision then return verdict.decision, verdict.reason end
-  if verdict.allow and not verdict.failure then return "allow", verdict.allow.reason end
+  for _, job in pairs(verdict.allows or {}) do
+    if M.may_approve(verdict, job) then return "allow", verdict.allow_reason end
+  end
 end
 
----The mode that holds where none was chosen.
+---The mode of a job whose script has chosen none.
+---@param job runtime.Job? default: the running one
 ---@return runtime.Mode
-function M.default_mode() return run.options.on_failure or run.kind.lenient and "warn" or "deny" end
+function M.default_mode(job)
+  return (job or run.job).on_failure or run.kind.lenient and "warn" or "deny"
+end
+
+---@param first runtime.Mode
+---@param second runtime.Mode?
+---@return runtime.Mode
+function M.stricter(first, second)
+  return second and M.MODES[second] > M.MODES[first] and second or first
+end
 
 ---Tells the user, by whatever means the event has.
 ---@param verdict runtime.Verdict
@@ -128,6 +213,10 @@ function M.fail(verdict, mode, cause)
   local message = ("%s%s. %s"):format(lead, cause, host.MEND)
   verdict.failure = M.join(verdict.failure, message)
   mode = mode or M.default_mode()
+  -- A configuration's scripts are independent. Those named on one command line are one hook.
+  verdict.failed = tables.copy(verdict.failed or {})
+  verdict.failed[mode == "warn" and run.options.listed and run.job.id or "all"] = true
+  note(verdict, "none", nil, true)
 
   if not run.event.hook_event_name then
     verdict.halt, verdict.failed_closed = message, true

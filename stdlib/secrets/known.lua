@@ -11,6 +11,8 @@ local pathname = require("base.pathname")
 local process = require("host.process")
 local tables = require("base.tables")
 
+local M = {}
+
 local MAX_DEPTH, MAX_FOLDERS = 4, 250 -- how far dotenv files are looked for
 local MAX_PACKAGES = 1000 -- the same for those in WORKSPACES, which other folders must not crowd out
 local MAX_FILE = 1024 * 1024
@@ -18,10 +20,12 @@ local MAX_FILE = 1024 * 1024
 -- stylua: ignore
 local NOT_THE_PROJECTS = tables.set({
   ".git", "node_modules", "vendor", ".venv", "venv", "__pycache__", "target", "dist", "build", ".next",
-  ".cache", "fixtures", "testdata",
+  ".cache", "fixtures", "testdata", "luahook-types",
 })
 ---Where a monorepo has its packages. Elsewhere a name with a dot is taken for a file's.
 local WORKSPACES = tables.set({ "apps", "packages", "services", "sites" })
+---These are no dotenv files, and asking about one costs more than the rest of a usual walk.
+local EVERYWHERE = tables.set({ ".claude", ".git", ".github", ".gitignore", ".luarc.json" })
 local IDENTIFIES = tables.set({ "USER", "USERNAME", "NAME", "DATABASE" })
 
 ---@alias secrets.Known table<string, string> from each spelling of a value to its variable's name
@@ -143,7 +147,7 @@ end
 ---@param roots string[] the project's folders
 ---@param cwd string resolved
 ---@return secrets.Known
-return function(roots, cwd)
+function M.learn(roots, cwd)
   local names, published = {}, {}
   local function learn(name, value)
     for _, secret in ipairs(secrets_in(name, value)) do
@@ -166,6 +170,7 @@ return function(roots, cwd)
 
   walk(roots, cwd, function(path, name)
     if not (name:find("^%.") or name:find(".env", 1, true)) then return end
+    if EVERYWHERE[name] then return end
     if files.kind(path) == "dotenv" then return read_dotenv(path, learn) end
     local example = name:find("example") or name:find("sample") or name:find("template")
     if example then read_dotenv(path, publish) end
@@ -184,3 +189,5 @@ return function(roots, cwd)
   end
   return known
 end
+
+return M

@@ -61,7 +61,7 @@ end
 ---@return boolean
 local function ends_secret(text)
   for _, ending in ipairs(SECRET_ENDINGS) do
-    if text:find(ending .. "s?$") then return true end
+    if text:find(ending, 1, true) and text:find(ending .. "s?$") then return true end
   end
   return false
 end

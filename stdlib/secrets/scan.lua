@@ -22,6 +22,8 @@ local ASSIGNED = [=[(?xi) (?<lead>
   \K (?(quote) [!#-&(-\[\]-_a-~]{8,}+ (?=\\?["'`])
     | (?=\S{8}) (?: [\w!#$%*+./:=?@^~-]++ | &(?!\w+=|&) )++ (*SKIP) (?![(\[]) ) ]=]
 
+local NAME_ENDS = { "pass", "pwd", "secret", "token", "key", "credential", "auth" } -- as in ASSIGNED
+
 ---@alias secrets.Span { kind: string, from: integer, to: integer, rank: integer } in the joined texts
 ---@alias secrets.Add fun(kind: string, from: integer, to: integer, name: string?)
 
@@ -110,6 +112,7 @@ end
 ---@param text string
 ---@param add secrets.Add
 local function by_name(text, add)
+  if #text < LARGE and not may_hold(text:lower(), NAME_ENDS) then return end
   local assigned = regex.compile(ASSIGNED)
   local match, from, to = regex.find(assigned, text, 1)
   while match and from and to do

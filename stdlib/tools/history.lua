@@ -10,6 +10,7 @@ local tables = require("base.tables")
 ---@field agent string? its name
 ---@field time string?
 ---@field altered boolean?
+---@field via string? the ready-made script that decided
 ---@field rough boolean? the verdict is only "none" or "deny", as far as a transcript shows
 
 ---The log leaves tools' output out, so these cannot be run again.
@@ -41,6 +42,7 @@ local function from_record(record)
     verdict = record.verdict,
     time = record.time,
     altered = record.altered,
+    via = record.via,
   }
 end
 

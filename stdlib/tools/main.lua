@@ -32,7 +32,7 @@ local M = {}
 ---@field run fun(options: runtime.Options): integer returns the exit status
 
 local USAGE = [[
-Usage: luahook [OPTION...] SCRIPT... < event.json
+Usage: luahook [OPTION...] [SCRIPT...] < event.json
        luahook COMMAND [--help] ...
 
 Runs Lua scripts as a coding agent's hook. If anything fails, the action is refused.
@@ -40,7 +40,7 @@ A SCRIPT ends in .lua or contains a /, and may be a folder.
 
 Options:
   -e CODE                 a script given inline
-  --config=FILE           grants and options from a file
+  --config=FILE           grants and options from a file, and its scripts if none is named
   --project=DIR           the project, in place of the agent's
   --agent=NAME            %s
   --timeout=SECONDS       the deadline (5)
@@ -133,7 +133,7 @@ function M.dispatch(argv)
   end
   if command.configured and not given.line.problem then given = operands.in_project(given) end
   local problem = given.problem
-    or command.runs_scripts and not given.scripts[1] and "no script was given"
+    or command.runs_scripts and not (given.scripts[1] or given.listed) and "no script was given"
   if problem then console.die("%s\nSee luahook %s --help.", problem, name) end
 
   -- The tools use the public modules too, and may read anything.

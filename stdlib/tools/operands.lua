@@ -43,7 +43,9 @@ function M.in_project(given)
   given.line.project = nil
   given = project_file.apply(given)
   local policy = root .. "/.claude/policy.lua"
-  if not given.scripts[1] and filesystem.stat(policy) then given.scripts = { { path = policy } } end
+  if not (given.scripts[1] or given.listed) and filesystem.stat(policy) then
+    given.scripts = { { path = policy } }
+  end
   return given
 end
 

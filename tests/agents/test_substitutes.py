@@ -301,33 +301,48 @@ class Approvals(AgentCase):
 class Once(AgentCase):
     FILES = {"copilot": ".github/hooks/luahook.json", "cursor": ".cursor/hooks.json"}
 
-    def runs(self, entry, *line, **top):
+    def runs(self, entry, *arguments, **top):
+        """Whether Claude Code's entry with these arguments runs, beside the agent's own entry."""
+        arguments = arguments or ["policy.lua"]
+        claude = {"type": "command", "command": " ".join(["luahook", *arguments]), "timeout": 10}
+        self.write(
+            ".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [{"hooks": [claude]}]}})
+        )
         key = "PreToolUse" if self.agent == "copilot" else "preToolUse"
         self.write(
             self.FILES[self.agent], json.dumps({"version": 1, "hooks": {key: [entry]}} | top)
         )
-        answer = self.hook(
-            *line or [self.project / "policy.lua"], event=usual(self.agent, "before")
-        )
+        answer = self.hook(*arguments, event=usual(self.agent, "before"))
         return EFFECTS[self.agent]("before", answer).refusal == "No."
 
-    def test_claudes_line_yields_only_to_its_twin(self):
+    def test_claudes_entry_is_skipped_only_for_an_identical_one(self):
         self.write("policy.lua", "deny('No.')")
         self.write("luahook.json", '{"scripts": {"policy.lua": {}}}')
         for agent in self.each(*self.FILES):
-            line = f"luahook --agent={agent} "
-            twin = {"command": line + "policy.lua"}
-            self.assertFalse(self.runs(twin))
+            head = f"luahook --agent={agent} "
+            same = {"command": head + "policy.lua"}
+            self.assertFalse(self.runs(same))
             self.assertFalse(
-                self.runs({"bash": line + f'"${agent.upper()}_PROJECT_DIR/policy.lua"'})
+                self.runs({"bash": head + f'"${agent.upper()}_PROJECT_DIR/policy.lua"'})
             )
             self.assertFalse(
-                self.runs({"command": line + "--config=luahook.json"}, "--config=luahook.json")
+                self.runs({"command": head + "--config=luahook.json"}, "--config=luahook.json")
             )
-            self.assertTrue(self.runs(twin, f"--agent={agent}", "policy.lua"))
-            self.assertTrue(self.runs(twin, "policy.lua", "-e", ""))
-            self.assertTrue(self.runs(twin, version=2))
-            self.assertTrue(self.runs(twin | {"matcher": "Read"}))
-            for other in ["old/policy.lua", "--dry-run policy.lua", "--on-failure=warn policy.lua"]:
-                self.assertTrue(self.runs({"command": line + other}), other)
-            self.assertTrue(self.runs({"command": "luahook policy.lua"}))
+            self.assertTrue(self.runs(same, f"--agent={agent}", "policy.lua"))
+            self.assertTrue(self.runs(same, "policy.lua", "-e", ""))
+            self.assertTrue(self.runs(same, version=2))
+            self.assertTrue(self.runs(same | {"matcher": "Read"}))
+            self.assertTrue(self.runs(same | {"timeout": 0.001}))
+            for other in [
+                "old/policy.lua",
+                "--dry-run policy.lua",
+                "--timeot=1 policy.lua",
+                "policy.lua || true",
+            ]:
+                self.assertTrue(self.runs({"command": head + other}), other)
+            for command in [
+                "luahook policy.lua",
+                f"/gone/{head}policy.lua",
+                f"false && {head}policy.lua",
+            ]:
+                self.assertTrue(self.runs({"command": command}), command)

@@ -20,6 +20,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from harness import BUILD, LUAHOOK, ROOT, RUNAWAYS, at_least, bash, everyday_commands, fixture
 from heavy import heavy, too_large, transcript
+from whole_call import whole_call
 
 HERE = ROOT / "tests/bench"
 COMMANDS = everyday_commands()
@@ -48,10 +49,10 @@ class Bench:
         self.baseline = baseline and shutil.copy(baseline, scratch / "earlier")
         self.everyday = [self.save(bash(command)) for command in COMMANDS]
 
-    def save(self, event):
+    def save(self, event, project=None):
         handle, name = tempfile.mkstemp(dir=self.scratch)
         with open(handle, "w") as file:
-            json.dump(event | {"cwd": str(self.project)}, file, ensure_ascii=False)
+            json.dump(event | {"cwd": str(project or self.project)}, file, ensure_ascii=False)
         return name
 
     def script(self, name, binary=None):
@@ -280,7 +281,15 @@ class Bench:
             )
 
 
-SECTIONS = [Bench.start, Bench.large, Bench.deadline, Bench.parser, Bench.mcp, Bench.replay]
+SECTIONS = [
+    Bench.start,
+    whole_call,
+    Bench.large,
+    Bench.deadline,
+    Bench.parser,
+    Bench.mcp,
+    Bench.replay,
+]
 SECTIONS += [heavy, too_large, transcript]
 
 if __name__ == "__main__":

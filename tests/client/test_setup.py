@@ -5,7 +5,7 @@ import shutil
 
 import others
 from driver import CLIENT, TOOLS, ClientCase, run
-from harness import ROOT
+from harness import LUAHOOK, ROOT, npm_package
 
 POLICY = "use('guard-shell') use('protect-files', { read_only = { 'src/made-generated' } })"
 
@@ -61,18 +61,57 @@ class Local(Starts):
         self.assertGuards(self.tree, self.tree)
 
 
-class Subfolder(Starts):
-    def test_doctor_is_right_and_so_is_the_way_round(self):
-        self.set_up(policy="policy.lua")
+class Shared(Starts):
+    """A plain init, committed, with a script that counts its runs."""
+
+    def set_up_shared(self, *flags, program=LUAHOOK):
+        count = "on('PreToolUse', function() require('fs').append('~/runs', 'x') end)"
+        self.write(".claude/policy.lua", f"{POLICY} {count}")
+        self.write(".claude/luahook.json", '{"scripts": {"policy.lua": {"allow-write": ["~"]}}}')
+        self.write(self.home / ".claude.json", "{}")
+        done = self.tool("init", *flags, program=program)
+        self.assertEqual(done.status, 0, done)
+        self.git("add", ".")
+        self.git("commit", "-m", "Hooks")
+        self.git("branch", "before", "HEAD~")
+        self.git("merge", "--ff-only", self.git("rev-parse", "HEAD"), cwd=self.tree)
+
+    def assertGuardsOnceEverywhere(self):
+        for root in [self.project, self.tree]:
+            for folder in [root, root / "src"]:
+                with self.subTest(folder):
+                    runs = self.write(self.home / "runs", "")
+                    self.assertGuards(folder, root)
+                    self.assertEqual(runs.read_text(), "xx")
+
+    def assertSurvivesAnOlderBranch(self):
+        self.git("switch", "before")
+        self.write(".env", "PASSWORD=swordfish")
+        self.start_in(self.project, run("cat .env"), run("touch made"))
+        self.assertEqual((self.made(), self.model_saw("protect-files refused")), (["made"], True))
+
+    def test_command_hooks(self):
+        self.set_up_shared()
+        self.assertGuardsOnceEverywhere()
+        self.assertSurvivesAnOlderBranch()
+
+    def test_a_server(self):
+        self.set_up_shared("--mcp")
+        self.assertGuardsOnceEverywhere()
+        self.assertSurvivesAnOlderBranch()
+
+    def test_an_npm_package(self):
+        self.write(".gitignore", "node_modules\n")
+        self.env["PATH"] = "/usr/bin:/bin"
+        self.set_up_shared(program=npm_package(self.project))
+        self.assertGuardsOnceEverywhere()
+
+    def test_doctor_is_right_about_a_fresh_clone(self):
+        self.set_up_shared()
+        (self.project / ".claude/settings.local.json").unlink()
         self.start_in(self.project / "src", run("touch made-generated"))
         (self.project / "src/made-generated").unlink()
         self.assertIn("unguarded", self.tool("doctor", cwd=self.project / "src").stdout)
-
-        self.write(".claude/policy.local.lua", 'use("./policy.lua")')
-        self.tool("init", "--local")
-        self.assertGuards(self.project / "src", self.project)
-        done = self.tool("doctor", cwd=self.project / "src")
-        self.assertEqual(done.stdout, "No problems found.\n")
 
 
 class Plugin(ClientCase):
@@ -87,8 +126,8 @@ class Plugin(ClientCase):
         self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
 
         self.write(plugin / "policy.lua", "error('spoilt')")
-        self.drive(run("touch made"))
-        self.assertEqual((self.made(), self.model_saw("spoilt")), ([], True))
+        done = self.drive(run("touch made"))
+        self.assertEqual((self.made(), "spoilt" in done.stdout), ([], True), done)
         self.assertIn("spoilt", self.tool("doctor").stdout)
 
 
@@ -101,7 +140,9 @@ class CodexTrust(others.Codex):
         self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
 
         hooks = self.project / ".codex/hooks.json"
-        hooks.write_text(hooks.read_text().replace('"timeout": 10', '"timeout": 11', 1))
+        settings = json.loads(hooks.read_text())
+        settings["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = 11
+        hooks.write_text(json.dumps(settings))
         states = {hook["eventName"]: hook["trustStatus"] for hook in self.listed_hooks(self.env)}
         self.assertEqual([name for name in states if states[name] != "trusted"], ["preToolUse"])
         self.assertIn("PreToolUse has changed since it was trusted", self.tool("doctor").stdout)

@@ -36,12 +36,13 @@ MODULES = {
     "json": "array decode encode null",
     "path": """basename dirname escape extension fold inside join matches normalise platform policies
     project relative resolve roots""",
-    "proc": "needs run which",
+    "proc": "needs run trusted which",
     "re": "compile escape gmatch gsub match split test",
     "secrets": "file find mask masks",
     "shell": "arguments commands files find_roots options path quote simple",
     "state": "project session",
     "tool": "asked commands edits files late read_only reads urls writes",
+    "final": "mask on",
     "transcript": "calls last_message usage",
 }
 

@@ -60,12 +60,14 @@ class Docs(Case):
 
     def test_settings(self):
         self.write(".claude/policy.lua", "")
+        for name in ["settings.local.json", "luahook.json", "guard-secrets.lua"]:
+            (self.project / ".claude" / name).unlink()
         for text in at_least(
             2, (text for _, text in blocks("json") if "hooks" in json.loads(text))
         ):
             text = text.replace("/usr/local/bin/", "").replace("/etc/claude-code", ".claude")
             self.write(".claude/settings.json", text)
-            self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
+            self.assertRegex(self.tool("doctor").stdout, r"(?m)^No problems found\.\n\Z")
 
     def test_links(self):
         for page, name, anchor in at_least(52, links()):

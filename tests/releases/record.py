@@ -41,7 +41,11 @@ def keep(source, target):
     for file in source.rglob("*"):
         name = f"/{file.relative_to(source)}".replace("/.", "/dot-")[1:]
         name += ".txt" if file.suffix == ".lua" else ""
-        if file.is_file() and "luahook-types" not in name and name != "Makefile":
+        if (
+            file.is_file()
+            and "luahook-types" not in name
+            and name not in ("Makefile", "dot-editorconfig")
+        ):
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, target / name)
 
@@ -57,6 +61,7 @@ def record(binary):
         shutil.rmtree(PROJECT)
         PROJECT.mkdir()
         (PROJECT / "Makefile").touch()
+        (PROJECT / ".editorconfig").write_text("[*.sh]\nshell_variant = bash\n")
         luahook("init", *flags, *HOOKS).check_returncode()
         keep(PROJECT, target / name)
 

@@ -183,7 +183,7 @@ class Schema(Configured):
         )
         samples = {"boolean": False, "number": 9.5, "array": ["x"]}
         page = (ROOT / "docs/formats.md").read_text()
-        for key, shape in at_least(11, schema["definitions"]["section"]["properties"].items()):
+        for key, shape in at_least(11, schema["definitions"]["options"]["properties"].items()):
             self.assertIn(f"`{key}`", page)
             for value in shape.get("enum") or [samples.get(str(shape["type"]), False)]:
                 config = self.configure({key: value}, policy={key: value})

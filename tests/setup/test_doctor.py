@@ -114,6 +114,7 @@ class Doctor(Settings):
 
     def test_faults_of_mcp_hooks(self):
         self.init("--mcp")
+        self.file.with_name("settings.local.json").unlink()
         good = self.file.read_text()
         for old, text in {
             '"${cwd}"': '"cwd": "${cwd}"',
@@ -194,19 +195,19 @@ class Routes(Settings):
         self.init()
         del self.env["CLAUDE_PROJECT_DIR"]
         folder = self.write("src/deep/a", "").parent
-        self.assertReports("starts in this subfolder, so the folder is unguarded", cwd=folder)
-        self.init("--user", "notify")
-        self.assertReports("the folder is unguarded", "luahook init --local", cwd=folder)
-        self.init("--local", cwd=folder)
+        self.assertHealthy(cwd=folder)
+        self.file.with_name("settings.local.json").unlink()
+        self.assertReports("so the folder is unguarded", "luahook init there", cwd=folder)
+        self.init("--user")
         self.assertIn("only its other hooks run", self.tool("doctor", cwd=folder).stdout)
-        self.write(".claude/policy.local.lua", 'use("./policy.lua")')
+        self.assertEqual(self.tool("doctor", "--fix", cwd=folder).status, 0)
         self.assertHealthy(cwd=folder)
 
 
 class Fix(Settings):
     def test_each_mechanical_fault(self):
-        self.write(".claude/policy.lua", "use('guard-secrets') on('ConfigChange', print)")
-        line = "luahook $CLAUDE_PROJECT_DIR/.claude/policy.lua"
+        self.write(".claude/rules.lua", "use('guard-secrets') on('ConfigChange', print)")
+        line = "luahook $CLAUDE_PROJECT_DIR/.claude/rules.lua"
         self.register(PreToolUse=line, PostToolUse=line, ConfigChange=line)
 
         def spoil(settings):
@@ -219,10 +220,10 @@ class Fix(Settings):
             ]
 
         self.edit(self.file, spoil)
-        self.assertReports("luahook doctor --fix mends")
+        self.assertReports("luahook doctor --fix can fix")
         done = self.tool("doctor", "--fix")
         self.assertEqual(done.status, 0, done)
-        self.assertRegex(done.stdout, r'mended .claude/settings.json\n(.*\n)*  - +"timeout": "3"')
+        self.assertRegex(done.stdout, r'fixed .claude/settings.json\n(.*\n)*  - +"timeout": "3"')
         self.assertRegex(done.stdout, r'  \+ +"matcher": "Bash\|Edit"')
         self.assertHealthy()
         handlers = self.handlers()
@@ -230,21 +231,42 @@ class Fix(Settings):
         self.assertNotIn("onFailure", handlers["ConfigChange"][0])
         self.assertSilent(self.run_line("PreToolUse-Bash"))
 
-    def test_a_longer_deadline_in_the_configuration(self):
+    def test_deadlines_that_add_up_to_more_than_the_clients_timeout(self):
         self.init()
         self.edit(self.config, lambda config: config["options"].update(timeout=60))
-        self.assertReports('"timeout": 65')
+        self.assertHealthy()
+        for file in [self.file, self.file.with_name("settings.local.json")]:
+            file.write_text(file.read_text().replace("3600", "100"))
+        self.assertReports("luahook's 120 s", '"timeout": 3600')
         self.tool("doctor", "--fix")
-        self.assertEqual(self.handlers()["PreToolUse"][0]["timeout"], 65)
+        self.assertEqual(self.handlers()["PreToolUse"][0]["timeout"], 3600)
+        self.assertHealthy()
 
     def test_only_a_ready_made_script_is_given_its_grants(self):
         self.git("init")
-        self.init("guard-shell", "git-context")
-        self.write(self.config, "{}")
+        self.init("git-context")
+        self.write(self.config, '{"scripts": {"policy.lua": {}, "git-context.lua": {}}}')
         self.write(".claude/policy.lua", "os.getenv('TOKEN')")
         self.assertIn("--allow-env=TOKEN", self.tool("doctor", "--fix").stdout)
-        granted = {"scripts": {"git-context.lua": {"allow-run": ["git"]}}}
+        granted = {"scripts": {"policy.lua": {}, "git-context.lua": {"allow-run": ["git"]}}}
         self.assertEqual(json.loads(self.config.read_text()), granted)
+
+    def test_an_entry_of_its_own_that_can_undo_the_masking(self):
+        self.init()
+        self.write(
+            "strip.lua", "on('PostToolUse', function() rewrite_output(event.tool_response) end)"
+        )
+        entry = {"hooks": [{"type": "command", "command": "luahook strip.lua"}]}
+        self.edit(self.file, lambda settings: settings["hooks"]["PostToolUse"].append(entry))
+        self.assertReports("strip.lua rewrites output in an entry of its own")
+        self.assertEqual(self.tool("doctor", "--fix").status, 0)
+        self.assertEqual(len(self.handlers()["PostToolUse"]), 1)
+        self.assertIn("../strip.lua", self.config.read_text())
+
+    def test_a_guard_that_only_warns(self):
+        self.init()
+        self.edit(self.config, lambda c: c["scripts"]["policy.lua"].update({"on-failure": "warn"}))
+        self.assertReports("policy.lua has a guard", "would let a call through")
 
     def test_mcp_hooks(self):
         self.init("--mcp")

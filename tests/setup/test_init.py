@@ -9,15 +9,20 @@ from harness import LUAHOOK, ROOT, bash, fixture, wait_until
 from settings import CONFIG, Settings
 
 ALL = "guard-shell protect-files guard-secrets format notify git-context test-gate".split()
-WRITTEN = f"luahook {CONFIG} .claude/policy.lua"
+WRITTEN = f"luahook {CONFIG}"
 
 
 class Init(Settings):
     def test_a_new_project(self):
         self.init()
-        handler = {"type": "command", "command": WRITTEN, "timeout": 10, "onFailure": "block"}
-        events = ["PreToolUse", "PreSkillShellCommand", "UserPromptSubmit"]
-        self.assertEqual(self.handlers(), dict.fromkeys(events, [handler]))
+        handler = {"type": "command", "command": WRITTEN, "timeout": 3600, "onFailure": "block"}
+        before = dict.fromkeys(
+            ["PreToolUse", "PreSkillShellCommand", "UserPromptSubmit"], [handler]
+        )
+        halting = handler | {"command": WRITTEN + " --on-failure=halt"}
+        self.assertEqual(
+            self.handlers(), before | dict.fromkeys(["PostToolUse", "PostToolBatch"], [halting])
+        )
         self.assertRefused(
             self.hook("-c", WRITTEN, program="sh", event=bash("git reset --hard"), cwd=self.home),
             "[git.reset-hard]",
@@ -30,15 +35,11 @@ class Init(Settings):
         )
         self.assertHealthy()
 
-    def test_each_script_gets_the_line_that_it_needs(self):
+    def test_each_script_gets_its_options_and_each_event_one_entry(self):
         self.write("Makefile", "")
         self.write(".editorconfig", "[*.sh]\nshell_variant = bash\n")
         self.init(*ALL)
-        lines = {
-            event: "\n".join(h["command"] for h in handlers)
-            for event, handlers in self.handlers().items()
-        }
-        self.assertRegex(lines["PostToolUse"], r"--on-failure=halt .*guard-secrets")
+        self.assertEqual([len(found) for found in self.handlers().values()], [1] * 9)
         scripts = json.loads(self.file.with_name("luahook.json").read_text())["scripts"]
         self.assertEqual(
             scripts["format.lua"], {"on-failure": "warn", "timeout": 30, "allow-run": ["shfmt"]}
@@ -48,7 +49,6 @@ class Init(Settings):
             {"on-failure": "deny", "timeout": 300, "allow-run": ["git", "make"]},
         )
         self.assertEqual(scripts["notify.lua"], {"on-failure": "warn"})
-        self.assertEqual([handler["timeout"] for handler in self.handlers()["Stop"]], [10, 305])
         self.assertHealthy()
 
     def test_a_second_run_and_a_dry_run_change_nothing(self):
@@ -65,10 +65,15 @@ class Init(Settings):
     def test_it_follows_the_policy(self):
         policy = self.write(".claude/policy.lua", "on({'Stop', 'WorktreeCreate'}, function() end)")
         self.init()
-        self.assertEqual(list(self.handlers()), ["Stop"])
+        self.assertEqual({"Stop", "WorktreeCreate"} & set(self.handlers()), {"Stop"})
+        self.assertRefused(self.run_line(), "[git.reset-hard]")
+        for name in ["guard-shell", "protect-files"]:
+            self.init("--remove", name)
+            (self.file.parent / f"{name}.lua").unlink()
         self.init("protect-files")
         self.assertTrue(policy.read_text().endswith('end)\nuse("protect-files")\n'))
-        self.assertIn("PreToolUse", self.handlers())
+        self.assertRefused(self.run_line(bash("cat .env")), "holds secrets")
+        self.assertSilent(self.run_line())
 
     def test_a_redactor_in_the_policy_gets_its_failure_mode(self):
         self.write(".claude/policy.lua", "use('guard-secrets')")
@@ -124,7 +129,7 @@ class Init(Settings):
         self.init("--user")
         command = self.handlers(self.home / ".claude/settings.json")["PreToolUse"][0]["command"]
         folder = self.home / ".claude"
-        self.assertEqual(command, f"luahook --config={folder}/luahook.json {folder}/policy.lua")
+        self.assertEqual(command, f"luahook --config={folder}/luahook.json")
         self.init("--local", "--mcp")
         self.assertIn("PreToolUse", self.handlers(self.file.with_name("settings.local.json")))
         self.assertFalse(self.file.exists())
@@ -145,9 +150,7 @@ class Init(Settings):
         self.assertEqual(self.handlers()["PreSkillShellCommand"][0]["command"], WRITTEN)
         self.assertEqual(settings["permissions"]["deny"], ["mcp__luahook"])
         server = json.loads((self.project / ".mcp.json").read_text())["mcpServers"]["luahook"]
-        self.assertEqual(
-            server, {"command": "luahook", "args": ["mcp", CONFIG, ".claude/policy.lua"]}
-        )
+        self.assertEqual(server, {"command": "luahook", "args": ["mcp", CONFIG]})
         self.assertHealthy()
 
 
@@ -162,7 +165,7 @@ class Truth(Settings):
         self.assertReports(*texts)
 
     def test_it_says_which_guards_fired(self):
-        said = "Seen to fire for Claude Code: guard-shell, protect-files."
+        said = "Seen to fire for Claude Code: guard-secrets, guard-shell, protect-files."
         self.assertIn(said, self.init().stdout)
 
     def test_a_use_that_is_no_code(self):
@@ -196,11 +199,6 @@ class Truth(Settings):
         ]
         own = "if (event.tool_input and event.tool_input.command or ''):find('reset') then deny('no') end"
         cases.append(("guard-shell", f"{own} if event.tool_name == 'Bash' then return end", "`rm"))
-        for tool in "Edit", "Grep", "WebFetch", "mcp__.*":
-            feedback = f"on('PostToolUse', '{tool}', function() deny('lint') end)"
-            cases.append(("guard-secrets", feedback, f"a credential in the output of {tool[:4]}"))
-        undo = "local o = event.tool_response use('guard-secrets') if o then rewrite_output(o) return end"
-        cases.append(("guard-secrets", undo, "a credential in the output of Bash"))
         for guard, text, about in cases:
             with self.subTest(text):
                 self.write(".claude/policy.lua", f"{text} use('{guard}')")
@@ -232,14 +230,6 @@ class Truth(Settings):
         self.assertEqual((done.status, self.snapshot()), (2, {policy: b"return nil\n"}))
         self.assertIn("policy.lua:2", done.stderr)
 
-    def test_feedback_that_comes_before_the_masking(self):
-        failing = "if require('proc').run({'true'}).code ~= 0 then deny('lint') end"
-        self.write(self.config, '{"options": {"allow-run": ["true"]}}')
-        for matcher, body in [("", "deny('lint')"), ("'Write',", failing)]:
-            text = f"on('PostToolUse', {matcher} function() {body} end) use('guard-secrets')"
-            self.write(".claude/policy.lua", text)
-            self.assertInitFails("guard-secrets does not fire", "policy.lua:1 ends the script")
-
     def test_faults_that_no_sample_meets(self):
         for text, cause in {
             "denny('x')": "undefined global 'denny'",
@@ -264,7 +254,7 @@ class Truth(Settings):
         self.write(".claude/policy.lua", "on({'ConfigChange', 'PreCompact', 'PreToolUse'}, print)")
         self.init()
         closed = {event for event, (found,) in self.handlers().items() if "onFailure" in found}
-        self.assertEqual((len(self.handlers()), closed), (3, {"PreToolUse"}))
+        self.assertEqual(set(self.handlers()) - closed, {"ConfigChange", "PreCompact"})
 
     def test_a_luahook_on_path_that_does_not_start(self):
         shim = self.write(self.scratch / "bin/luahook", "#!/bin/sh\nexit 126\n", 0o755)
@@ -305,6 +295,7 @@ class Truth(Settings):
         self.init()
         self.env["PATH"] = f"{old.parent}:{self.env['PATH']}"
         self.assertReports("is version 0.1.0")
+        self.init("--remove")
         self.assertIn("is version 0.1.0, so the hooks name", self.init("--local").stdout)
         self.assertRefused(self.run_line(file=self.file.with_name("settings.local.json")), "reset")
 
@@ -316,9 +307,13 @@ class Rollout(Settings):
         self.edit(self.config, lambda c: c["options"].update({"dry-run": True, "audit": True}))
         self.assertIn("would have answered deny", self.run_line().json["systemMessage"])
         self.assertIn("enforces nothing", self.tool("doctor").stdout)
+        self.assertEqual(
+            [self.tool("doctor", *flags).status for flags in ([], ["--strict"])], [0, 1]
+        )
 
         self.edit(self.config, lambda c: c["options"].update({"dry-run": False}))
         self.assertRefused(self.run_line(), "[git.reset-hard]")
+        self.assertEqual(self.tool("doctor", "--strict").status, 0)
 
         with (self.project / ".claude/policy.lua").open("a") as policy:
             policy.write("if os.getenv('CI') then deny('not in CI') end\n")
@@ -396,12 +391,11 @@ class Local(Settings):
 class Remove(Settings):
     THEIRS = {
         "permissions": {"deny": ["WebFetch"]},
-        "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "luahook mine.lua"}]}]},
+        "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "luahook -e ''"}]}]},
         "z": 1.50,
     }
 
     def test_it_gives_back_every_byte(self):
-        self.write("mine.lua", "")
         servers = self.write(".mcp.json", '{"mcpServers": {"theirs": {"command": "x"}}}')
         tabs = "\ufeff" + json.dumps(self.THEIRS, indent="\t").replace("\n", "\r\n")
         for text, flags in [(json.dumps(self.THEIRS), ["--mcp"]), (tabs, []), ("{}\n", ["--mcp"])]:
@@ -415,6 +409,7 @@ class Remove(Settings):
                 self.file: text.encode(),
                 servers: b'{"mcpServers": {"theirs": {"command": "x"}}}',
             }
+            del before[self.file.with_name("settings.local.json")]
             self.assertEqual(self.snapshot(), before | theirs)
 
     def test_a_hook_that_was_added_to_its_group_stays(self):
@@ -435,7 +430,9 @@ class Remove(Settings):
         )
         self.init("--remove", "format")
         self.init()
-        self.assertNotIn("format.lua", self.file.read_text())
+        self.assertIs(json.loads(self.config.read_text())["scripts"]["format.lua"]["run"], False)
+        self.init("format")
+        self.assertNotIn("run", json.loads(self.config.read_text())["scripts"]["format.lua"])
 
     def test_one_script(self):
         self.init()
@@ -447,69 +444,274 @@ class Remove(Settings):
         self.assertIn("take its use() out", self.tool("init", "--remove", "guard-shell").stderr)
 
 
-class Migrate(Settings):
-    def test_the_options_move_and_mean_the_same(self):
-        code = "on({'PreToolUse', 'Stop'}, function() os.getenv('A') os.getenv('B') end)"
-        self.write(".claude/policy.lua", code + " on('Stop', function() os.getenv('C') end)")
-        self.write("hooks/a.lua", "")
-        common = "luahook --audit --timeout=1 --timeout 20 --allow-env=A --allow-env B"
-        script = '--allow-read="$HOME/notes" "$CLAUDE_PROJECT_DIR/.claude/policy.lua"'
-        others = "luahook --audit --max-memory=9 hooks/\nluahook -e ''"
-        self.register(
-            PreToolUse=f"{common} {script}\n{others}",
-            Stop=f"{common} --allow-env=C {script} 2>/dev/null",
-        )
-        before = self.file.read_bytes()
-        self.assertIn("3 lines stand in the settings. luahook init --migrate", self.init().stdout)
-        self.assertEqual((self.file.read_bytes(), self.config.exists()), (before, False))
+class OwnScripts(Settings):
+    def section(self, name):
+        return json.loads(self.config.read_text())["scripts"][name]
 
-        self.init("--migrate")
-        config = json.loads(self.config.read_text())
-        self.assertIs(config["options"]["audit"], True)
-        self.assertEqual(
-            config["scripts"],
-            {
-                "policy.lua": {"allow-env": ["A", "B"], "timeout": 20},
-                "../hooks/": {"max-memory": 9},
-            },
+    def test_a_file_is_listed_and_gets_its_events(self):
+        self.write(".claude/mine.lua", "on('SessionStart', function() add_context('Hello.') end)")
+        self.write(
+            "tools/other.lua", "require('final').on('Stop', function() tell_user('Bye.') end)"
         )
-        self.assertEqual(
-            [handler["command"] for handlers in self.handlers().values() for handler in handlers],
-            [
-                f"luahook {CONFIG} {script}",
-                f"luahook {CONFIG} hooks/",
-                "luahook -e ''",
-                f"luahook {CONFIG} --allow-env=C {script} 2>/dev/null",
-            ],
-        )
-        self.assertSilent(self.run_line(fixture("Stop"), key="Stop"))
+        self.init(".claude/mine.lua", "tools/other.lua")
+        self.assertEqual((self.section("mine.lua"), self.section("../tools/other.lua")), ({}, {}))
+        self.assertIn("Hello.", self.run_line("SessionStart", key="SessionStart").stdout)
+        self.assertIn("Bye.", self.run_line("Stop", key="Stop").stdout)
+        self.assertRefused(self.run_line(), "[git.reset-hard]")
         self.assertHealthy()
-        self.assertEqual(self.init("--migrate").stdout, "Nothing to change.\n")
+        self.init("--remove", "mine.lua")
+        self.assertEqual({"SessionStart", "Stop"} & set(self.handlers()), {"Stop"})
+        self.assertHealthy()
 
-    def test_new_lines_name_the_configuration_of_the_old(self):
-        self.write(".claude/policy.lua", "os.getenv('CI') on({'PreToolUse', 'Stop'}, print)")
-        self.write("ci/hooks.json", '{"options": {"allow-env": ["CI"]}}')
-        line = "luahook --config=ci/hooks.json .claude/policy.lua"
-        self.register(PreToolUse=line)
-        self.init()
-        self.assertEqual(
-            (self.handlers()["Stop"][0]["command"], self.config.exists()), (line, False)
+    def test_a_file_that_is_missing_or_broken_changes_nothing(self):
+        broken = self.write("broken.lua", "\nif")
+        for name, cause in {"gone.lua": "there is no script", "broken.lua": "broken.lua:2"}.items():
+            done = self.tool("init", name)
+            self.assertEqual((done.status, list(self.snapshot())), (2, [broken]))
+            self.assertIn(cause, done.stderr)
+
+    def test_code_outside_handlers_runs_only_on_its_own_events(self):
+        mine = self.write(
+            ".claude/mine.lua", "if event.tool_input.command == 'ls' then deny('No.') end\n"
         )
+        self.write(
+            ".claude/stop.lua", "if event.hook_event_name == 'Stop' then tell_user('Bye.') end"
+        )
+        self.init(".claude/mine.lua", ".claude/stop.lua")
+        self.assertEqual(
+            (self.section("mine.lua"), self.section("stop.lua")),
+            ({"events": ["PreToolUse"]}, {"events": ["Stop"]}),
+        )
+        self.assertRefused(self.run_line(bash("ls")), "No.")
+        self.assertSilent(self.run_line("UserPromptSubmit", key="UserPromptSubmit"))
+        mine.write_text("on('PostToolUse', print)\n" + mine.read_text())
+        self.assertReports('PostToolUse, which its "events" in the configuration leave out')
+        self.init()
+        self.assertEqual(self.section("mine.lua"), {"events": ["PostToolUse", "PreToolUse"]})
 
     def test_a_policy_that_expects_only_tool_calls_gets_no_prompts(self):
         self.write(".claude/policy.lua", "use('protect-files') local _ = event.tool_input.command")
-        self.init("--agent=claude,codex")
-        self.assertEqual(set(self.handlers()), {"PreToolUse", "PreSkillShellCommand"})
-        self.assertEqual(self.tool("doctor").status, 0)
+        self.assertIn("policy.lua fails on UserPromptSubmit", self.init().stdout)
+        self.assertSilent(self.run_line("UserPromptSubmit", key="UserPromptSubmit"))
+        self.assertHealthy()
 
-    def test_new_lines_get_the_options_of_the_old(self):
-        self.write(".claude/policy.lua", "os.getenv('CI') on({'PreToolUse', 'Stop'}, print)")
-        self.register(PreToolUse="luahook --allow-env=CI .claude/policy.lua")
-        self.init("--agent=claude,gemini")
-        self.assertIn("--allow-env=CI", self.handlers()["Stop"][0]["command"])
-        self.init("--migrate")
-        self.assertNotIn("--allow-env", (self.project / ".gemini/settings.json").read_text())
-        self.assertEqual(self.tool("doctor").status, 0)
+    def test_a_list_of_events_that_the_user_wrote_is_kept(self):
+        self.init("notify")
+        self.edit(self.config, lambda c: c["scripts"]["notify.lua"].update(events=["Notification"]))
+        self.assertEqual(self.init().stdout, "Nothing to change.\n")
+        self.assertSilent(self.run_line("Stop", key="Stop"))
+        self.assertHealthy()
+
+    def test_a_script_that_is_listed_by_hand(self):
+        self.init()
+        self.write(".claude/mine.lua", "on({'PreToolUse', 'Stop'}, function() deny('Mine.') end)")
+        self.assertReports(".claude/mine.lua", "nothing runs this script")
+        self.edit(self.config, lambda c: c["scripts"].update({"mine.lua": {}}))
+        self.assertRefused(self.run_line(bash("ls")), "Mine.")
+        self.assertReports("mine.lua", "it handles Stop, which has no entry")
+        self.assertIn("no entry for Stop", self.tool("try", "--event", "Stop").stdout)
+        self.assertEqual(self.tool("doctor", "--fix").status, 0)
+        self.assertIn("Mine.", self.run_line("Stop", key="Stop").stdout)
+
+        self.edit(self.config, lambda c: c["scripts"]["mine.lua"].update(run=False))
+        self.assertSilent(self.run_line(bash("ls")))
+        self.assertIn("verdict   none", self.tool("try", "--bash", "ls").stdout)
+        self.assertIn("Mine.", self.tool("try", ".claude/mine.lua", "--bash", "ls").stdout)
+        self.assertHealthy()
+
+    def test_a_script_that_something_else_runs_is_not_reported(self):
+        self.init()
+        self.write(".claude/agents/writer.md", "---\nhooks: luahook .claude/writer.lua\n---\n")
+        for name in ["writer.lua", "part.lua", "lib/helper.lua", "part_test.lua"]:
+            self.write(f".claude/{name}", "")
+        with (self.file.parent / "policy.lua").open("a") as policy:
+            policy.write("use('./part.lua')\n")
+        self.assertHealthy()
+
+
+class Defaults(Settings):
+    def setUp(self):
+        super().setUp()
+        self.local = self.file.with_name("settings.local.json")
+        self.write("src/a", "")
+        self.git("init", "-b", "before")
+        self.git("add", ".")
+        self.git("commit", "-m", "First")
+        self.git("switch", "-c", "main")
+
+    def commit(self):
+        self.git("add", ".")
+        self.git("commit", "-m", "Hooks")
+
+    def from_folder(self, folder, command):
+        there = {"cwd": folder, "env": self.env | {"CLAUDE_PROJECT_DIR": str(folder)}}
+        return self.run_line(bash(command, cwd=str(folder)), self.local, **there)
+
+    def test_names_add_to_the_defaults(self):
+        self.init("notify")
+        self.assertEqual(
+            set(json.loads(self.config.read_text())["scripts"]),
+            {"policy.lua", "guard-secrets.lua", "notify.lua"},
+        )
+        self.assertRefused(self.run_line(), "[git.reset-hard]")
+
+    def test_a_password_is_masked_in_a_search(self):
+        self.write(".env", "PASSWORD=swordfish-4711\n")
+        self.init()
+        event = fixture("PostToolUse-Bash", tool_input={"command": "grep -r PASSWORD ."})
+        event["tool_response"]["stdout"] = "./.env:PASSWORD=swordfish-4711"
+        output = self.run_line(event, key="PostToolUse").own["updatedToolOutput"]["stdout"]
+        self.assertRegex(output, r"^\./\.env:PASSWORD=(?!.*swordfish)")
+
+    def test_generated_and_personal_files_stay_out_of_git(self):
+        self.init()
+        self.init("--local", "notify")
+        names = [
+            ".luarc.json",
+            "guard-secrets.lua",
+            "luahook.json",
+            "policy.lua",
+            "policy_test.lua",
+            "settings.json",
+        ]
+        self.assertEqual(
+            self.git("status", "--porcelain", "-uall").splitlines(),
+            [f"?? .claude/{name}" for name in names],
+        )
+
+    def test_an_ignore_file_of_the_teams_keeps_its_lines(self):
+        ignore = self.write(".claude/.gitignore", "notes\r\nsettings.local.json")
+        self.init()
+        self.assertRegex(
+            ignore.read_bytes().decode(),
+            r"^notes\r\nsettings.local.json\r\n(/(?!settings|\.git)\S+\r\n){4}$",
+        )
+
+    def test_a_subfolder_and_a_worktree_are_guarded(self):
+        self.write(".claude/policy.lua", "use('protect-files', { read_only = { '/src/' } })")
+        self.init()
+        self.assertEqual(self.handlers(self.local), self.handlers())
+        self.commit()
+        self.git("worktree", "add", tree := self.scratch / "tree")
+        for root in [self.project, tree]:
+            for folder in [root, root / "src"]:
+                self.assertSilent(self.from_folder(folder, "ls"))
+                self.assertRefused(self.from_folder(folder, f"touch '{root}/src/a'"), "not edited")
+
+    def test_a_fresh_clone_is_told_to_run_init(self):
+        self.init()
+        self.commit()
+        self.git("clone", ".", clone := self.scratch / "clone")
+        there = {"cwd": clone, "env": self.env | {"CLAUDE_PROJECT_DIR": str(clone)}}
+        done = self.tool("doctor", **there)
+        self.assertEqual((done.status, "Run luahook init" in done.stdout), (0, True))
+        self.init(**there)
+        self.assertHealthy(**there)
+        self.assertEqual(self.git("status", "--porcelain", cwd=clone), "")
+
+    def test_a_branch_from_before_luahook_gets_the_default_guards(self):
+        self.init()
+        self.commit()
+        self.git("switch", "before")
+        first, second = [self.from_folder(self.project, "git switch main") for _ in range(2)]
+        self.assertEqual((first.status, first.decision), (0, None))
+        self.assertIn("only the default guards", first.json["systemMessage"])
+        self.assertSilent(second)
+        self.assertRefused(
+            self.from_folder(self.project / "src", "git reset --hard"), "[git.reset-hard]"
+        )
+
+    def test_any_other_missing_configuration_is_a_failure(self):
+        self.init()
+        self.config.unlink()
+        self.assertFailedClosed(self.run_line(bash("ls")), "luahook.json")
+        self.file.unlink()
+        self.assertFailedClosed(self.hook("--config=.claude/other.json"), "other.json")
+        self.register(self.home / ".claude/settings.json", PreToolUse=WRITTEN)
+        self.assertFailedClosed(self.hook(CONFIG), "luahook.json")
+
+
+class Trust(Settings):
+    def setUp(self):
+        super().setUp()
+        self.user = self.home / ".claude/settings.json"
+        self.write("Makefile", "test:\n\t@touch ran\n")
+        self.git("init")
+
+    def stop(self, file=None, folder=None):
+        """The answer to a stop, and whether the project's tests ran."""
+        folder = folder or self.project
+        self.write(folder / f"change-{len(list(folder.iterdir()))}", "")
+        there = {"cwd": folder, "env": self.env | {"CLAUDE_PROJECT_DIR": str(folder)}}
+        answer = self.run_line(fixture("Stop", cwd=str(folder)), file or self.user, "Stop", **there)
+        ran = (folder / "ran").exists()
+        if ran:
+            (folder / "ran").rename(folder / f"ran-{len(list(folder.iterdir()))}")
+        return answer.stdout, ran
+
+    def test_user_level_hooks_wait_for_trust(self):
+        self.init("--user", "test-gate")
+        said, ran = self.stop()
+        self.assertEqual(("run `luahook trust`" in said, ran), (True, False))
+        self.assertEqual(self.stop(), ("", False))
+        self.assertIn(
+            "luahook trust",
+            self.tool(
+                "try", f"--config={self.user.with_name('luahook.json')}", "--event", "Stop"
+            ).stdout,
+        )
+        self.tool("trust")
+        self.assertEqual(
+            (self.stop(), self.tool("trust", "--list").stdout), (("", True), f"{self.project}\n")
+        )
+        self.tool("trust", "--revoke")
+        self.assertFalse(self.stop()[1])
+
+    def test_trust_covers_worktrees_and_no_other_repository(self):
+        self.init("--user", "test-gate")
+        self.git("add", ".")
+        self.git("commit", "-m", "First")
+        self.tool("trust")
+        self.git("worktree", "add", tree := self.scratch / "tree")
+        self.git("clone", ".", inner := self.project / "vendor/clone")
+        forged = shutil.copytree(tree, self.scratch / "forged")
+        self.assertEqual(
+            [self.stop(folder=folder)[1] for folder in (tree, inner, forged)], [True, False, False]
+        )
+
+    def test_a_formatter_and_a_linter_wait_too(self):
+        self.write(".prettierrc", "{}")
+        self.write("eslint.config.js", "")
+        for name in ["prettier", "eslint"]:
+            self.write(f"node_modules/.bin/{name}", f"#!/bin/sh\ntouch {name}-ran; echo []", 0o755)
+        self.write("a.js", "")
+        self.init("--user", "format", "lint")
+        event = fixture("PostToolUse-Write")
+        event["tool_input"]["file_path"] = str(self.project / "a.js")
+        self.assertEqual(
+            self.run_line(event, self.user, "PostToolUse").stdout.count("luahook trust"), 2
+        )
+        self.assertEqual(list(self.project.glob("*-ran")), [])
+        self.tool("trust")
+        self.run_line(event, self.user, "PostToolUse")
+        self.assertEqual(len(list(self.project.glob("*-ran"))), 2)
+
+    def test_entries_written_by_hand_wait_too(self):
+        script = self.write(self.home / "hooks/gate.lua", "use('test-gate')")
+        for scripts in [script, "-e 'use(\"test-gate\")'", script.parent]:
+            self.register(self.user, Stop=f"luahook --allow-run=git,make {scripts}")
+            self.assertFalse(self.stop()[1], scripts)
+
+    def test_a_projects_own_hooks_need_none(self):
+        self.init("--user", "test-gate")
+        self.init("test-gate")
+        self.assertEqual(self.stop(self.file), ("", True))
+
+    def test_a_damaged_list_trusts_nothing_and_is_kept(self):
+        self.init("--user", "test-gate")
+        damaged = self.write(self.home / ".local/state/luahook/trusted.json", "{")
+        self.assertIn("trusted.json is damaged", self.tool("trust").stderr)
+        self.assertEqual((self.stop()[1], damaged.read_text()), (False, "{"))
 
 
 class NothingIsLost(Settings):
@@ -520,7 +722,7 @@ class NothingIsLost(Settings):
         policy = (self.project / ".claude/policy.lua").read_text()
         self.assertEqual([name for name in names if f'\nuse("{name}")' in policy], names[:2])
         self.assertEqual(len(json.loads(self.config.read_text())["scripts"]), 3)
-        self.assertEqual((len(self.handlers()["PreToolUse"]), len(self.handlers()["Stop"])), (2, 1))
+        self.assertEqual((len(self.handlers()["PreToolUse"]), len(self.handlers()["Stop"])), (1, 1))
 
     def test_a_change_by_the_client_meanwhile(self):
         """init makes a scratch folder to try the policy, after it has read the settings."""

@@ -2,7 +2,7 @@
 
 import json
 
-from settings import Settings
+from settings import CONFIG, Settings
 
 # Each agent's file, and its key for the event before a tool.
 AGENTS = {
@@ -91,11 +91,11 @@ class Init(Agents):
             cursor["preToolUse"],
         ]
         self.assertEqual(
-            [h.get("timeout") or h["timeoutSec"] for (h,) in before], [25, 25000, 25, 25]
+            [h.get("timeout") or h["timeoutSec"] for (h,) in before], [3600, 3600000, 3600, 3600]
         )
         self.assertEqual((before[0][0]["onFailure"], before[3][0]["failClosed"]), ("block", True))
         (end,) = codex["SessionEnd"]  # Codex waits 3 s at most
-        self.assertEqual((end["timeout"], "--timeout=2 " in end["command"]), (3, True))
+        self.assertEqual(end["timeout"], 3)
         self.assertNotIn("onFailure", codex["Stop"][0])
 
         self.env["PATH"] = "/usr/bin:/bin"  # with no luahook
@@ -125,12 +125,12 @@ class Init(Agents):
     def test_another_agent_gets_all_the_scripts(self):
         self.init("guard-shell", "guard-secrets", "notify")
         self.init("--agent=gemini")
-        text = self.files["gemini"].read_text()
-        self.assertEqual(
-            [name in text for name in ["policy", "guard-secrets", "notify"]], [True] * 3
-        )
-        self.init("--remove", "--agent=gemini", "guard-secrets")
-        self.assertIn("guard-secrets.lua does not run under Gemini CLI", self.assertSound())
+        events = set(self.handlers(self.files["gemini"]))
+        self.assertLessEqual({"BeforeTool", "AfterTool", "AfterAgent"}, events)
+        self.init("git-context")
+        self.assertEqual(set(self.handlers(self.files["gemini"])) - events, {"SessionStart"})
+        done = self.tool("init", "--remove", "--agent=gemini", "guard-secrets")
+        self.assertIn("all agents run the same scripts", done.stderr)
 
     def test_their_settings_keep_every_byte(self):
         theirs = {
@@ -197,13 +197,19 @@ class Doctor(Agents):
             ("codex", "--agent=codex", "--agent=gemini", "for another agent", False),
             ("codex", "--agent=codex ", "", "names no agent", False),
             ("codex", '"UserPromptSubmit"', '"PostCompact"', "nobody could approve", False),
-            ("gemini", "10000", "10", "timeout of 0.01 s", True),
+            ("gemini", "3600000", "10", "timeout of 0.01 s", True),
             ("gemini", closing, "", "would fail open", True),
             ("gemini", " || exit 1", "", "back for ever", True),
             ("gemini", '"BeforeTool"', '"PreToolUse"', "write BeforeTool", False),
-            ("gemini", ".claude/policy.lua", pasted, "quotes $GEMINI_PROJECT_DIR itself", False),
-            ("copilot", ": 10", ": 5", '"timeoutSec": 10', True),
-            ("copilot", "policy.lua", "gone.lua", "No such file", False),
+            (
+                "gemini",
+                "luahook.json",
+                f"luahook.json {pasted}",
+                "quotes $GEMINI_PROJECT_DIR itself",
+                False,
+            ),
+            ("copilot", ": 3600", ": 5", '"timeoutSec": 3600', True),
+            ("copilot", "luahook.json", "gone.json", "No such file", False),
             ("cursor", "true", "false", '"failClosed": true', True),
         ]:
             with self.subTest(agent=agent, text=text):
@@ -249,7 +255,11 @@ class Doctor(Agents):
     def test_the_trust_of_codex(self):
         """tests/client/test_setup.py has Codex itself give the hashes."""
         self.write(".claude/policy.lua", "")
-        self.init("--agent=codex")
+        command = f"luahook --agent=codex {CONFIG} .claude/policy.lua"
+        handler = {"type": "command", "command": command, "timeout": 10, "onFailure": "block"}
+        hooks = dict.fromkeys(["PreToolUse", "UserPromptSubmit"], [{"hooks": [handler]}])
+        self.write(self.files["codex"], json.dumps({"hooks": hooks}))
+        self.write(self.config, "{}")
         key = json.dumps(f"{self.files['codex']}:pre_tool_use:0:0", ensure_ascii=False)
         text = ""
         for more, cause in [

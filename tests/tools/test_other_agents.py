@@ -104,9 +104,13 @@ class OtherAgents(Case):
 
     def test_a_call_that_two_lines_get_is_logged_once(self):
         self.write("p.lua", "deny('No.')")
-        hook = {"type": "command", "bash": "luahook --agent=copilot p.lua"}
+        hook = {"type": "command", "bash": "luahook --agent=copilot --audit=log p.lua"}
         settings = {"version": 1, "hooks": {"PreToolUse": [hook]}}
         self.write(".github/hooks/luahook.json", json.dumps(settings))
+        claude = {"type": "command", "command": "luahook --audit=log p.lua"}
+        self.write(
+            ".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [{"hooks": [claude]}]}})
+        )
         for flags in [], ["--agent=copilot"]:
             self.hook(*flags, "--audit=log", "p.lua", event=self.payload("copilot", EVENTS[0]))
         self.assertEqual([record["verdict"] for record in self.records(1)], ["deny"])

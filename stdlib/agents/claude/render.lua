@@ -38,8 +38,6 @@ local function put_decision(outcome, form, top, own)
     if form == "action" then
       own.action, own.content = "decline", nil
     end
-  elseif outcome.failure and own.action == "accept" then -- an approval, like allow
-    own.action, own.content = nil, nil
   end
 end
 

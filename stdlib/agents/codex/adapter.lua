@@ -20,6 +20,7 @@ local EVENTS = dialect.events({
   PostCompact = { "PostCompact", "tell_user" },
   Interrupt = { "Interrupt", "tell_user" },
 })
+EVENTS.SessionEnd.patience, EVENTS.Interrupt.patience = 3, 3
 
 local SPAWN =
   { name = "Agent", fields = { prompt = "message", description = "task_name" }, fixed = true }

@@ -16,9 +16,10 @@ local M = {
   second = 1,
   closed = { field = "onFailure", value = "block" },
   open = { ending = " || exit 1" },
+  any_shell = true,
   root = common.repository,
   trust = 'start codex in the project, choose "Trust and continue", and trust the hooks at \z
-    "Hooks need review". Until then, and after any change to a line, codex exec skips them without \z
+    "Hooks need review". Until then, and again whenever an entry changes, codex exec skips them without \z
     a word.',
 }
 

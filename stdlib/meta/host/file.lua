@@ -14,6 +14,7 @@
 ---@field isatty fun(fd: integer): boolean
 ---@field stat fun(path: string|integer): fs.Status?, string?
 ---@field readlink fun(path: string): string?
+---@field symlink fun(target: string, path: string): true?, string?
 ---@field cwd fun(): string?, string?
 ---@field list fun(path: string): string[]?, string?
 ---@field mkdir fun(path: string, mode: integer): true?, string?

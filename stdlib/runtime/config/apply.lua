@@ -1,75 +1,201 @@
--- Gives a command line the options that its configuration file has for its scripts.
+-- Gives a command line, and each of its scripts, the options in its configuration file.
 
 local config_file = require("runtime.config.file")
+local filesystem = require("base.filesystem")
+local flags = require("runtime.flags")
 local json = require("base.json")
+local missing = require("runtime.config.missing")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
+local repositories = require("base.repository")
 local tables = require("base.tables")
 local verdicts = require("runtime.verdict")
 
----The scripts of one line share a run. Where their options differ, the highest of these counts.
+local M = {}
+
+---The client's timeout for an entry that names no script, in seconds. It is fixed, so that a change
+---to the configuration needs no change to the settings.
+M.CLIENT_TIMEOUT = 3600
+
+---The seconds by which a run ends before the client's timeout.
+M.MARGIN = 5
+
+---The options that each script has for itself.
+---@class runtime.ScriptOptions
+---@field timeout number
+---@field max_memory number
+---@field on_failure runtime.Mode?
+---@field asks "deny"|"dialog"|nil
+---@field dry_run boolean? set only if other scripts of the run are enforced
+---@field audit string|boolean|nil
+---@field run boolean?
+---@field events string[]? the only ones that it runs on
+---@field skip_events string[]?
+
+---The run as a whole needs these too. Where its scripts' differ, it takes the highest.
 ---@type table<string, fun(value: any): number>
 local CAUTION = {
   on_failure = function(mode) return verdicts.MODES[mode] or verdicts.MODES.deny - 0.5 end,
-  asks = function(asks) return asks == "deny" and 1 or asks and -1 or 0 end,
   timeout = function(seconds) return seconds end,
   max_memory = function(mebibytes) return mebibytes end,
   audit = function(audit) return audit and 1 or 0 end,
   dry_run = function(dry_run) return dry_run and 0 or 1 end,
 }
 
----The sections that speak for a line's scripts: an empty one for each that the file leaves out.
----@param config runtime.Config
----@param scripts { path: string? }[]
----@param folder string the project
----@return runtime.Section[]
-local function sections_of(config, scripts, folder)
-  local sections = {}
-  for _, script in ipairs(scripts) do
-    local p, named = project.locate(pathname.absolute(script.path or "", folder)), false
-    for _, section in ipairs(script.path and config.scripts or {}) do
-      local covers = pathname.below(p, section.path)
-      sections[#sections + 1] = (covers or pathname.below(section.path, p)) and section or nil
-      named = named or covers ~= nil
-    end
-    sections[#sections + 1] = not named and {} or nil
+local SHARED = tables.set({ "on_failure", "asks", "timeout", "max_memory", "audit", "dry_run" })
+
+---A flag outranks the script's section, that its folder's, and that the file's `options`.
+---@param options runtime.Options
+---@param path string? absolute; nil for inline code
+---@return runtime.ScriptOptions
+local function merged(options, path)
+  local layers = { flags.DEFAULTS, options.common or {} }
+  path = path and options.entries and (options.listed and path or project.locate(path))
+  for _, section in ipairs(path and options.entries or {}) do
+    local is_other = options.listed and not section.is_folder and section.path ~= path
+    layers[#layers + 1] = not is_other
+        and pathname.below(path --[[@as string]], section.path)
+        and section
+      or nil
   end
-  return sections
+  layers[#layers + 1] = options.line
+  local own = {}
+  for _, layer in ipairs(layers) do
+    for field, value in pairs(layer) do
+      -- On an entry that names no script, --on-failure=halt is for a failure that prevents masking.
+      if SHARED[field] and not (value == "halt" and options.listed and layer == options.line) then
+        own[field] = value
+      end
+    end
+    if options.listed and layer.run ~= nil then own.run = layer.run end
+    own.events = options.listed and layer.events or own.events
+    own.skip_events = options.listed and layer.skip_events or own.skip_events
+  end
+  return own
 end
 
 ---@param options runtime.Options
----@param defaults table
----@return string? problem
-local function apply(options, defaults)
-  local folder = project.of(options)
-  options.config = pathname.absolute(pathname.from_home(options.config), folder)
-  local config, problem = config_file.read(options.config)
-  if not config then return problem end
-  options.entries, options.grants = config.scripts, json.copy(options.grants)
-  for kind, list in pairs(config.options.grants) do
-    options.grants[kind] = tables.extend(options.grants[kind] or {}, list)
-  end
-  if not options.scripts[1] then
-    options.scripts = {}
-    for i, section in ipairs(config.scripts) do
-      options.scripts[i] = { path = section.path }
+---@param path string? absolute; nil for inline code
+---@param script runtime.Argument? the one that the path comes from
+---@return runtime.ScriptOptions
+function M.script_options(options, path, script)
+  local is_known = options.listed and script and script.path == path and script.own
+  local own = is_known and tables.copy(is_known) or merged(options, path)
+  own.dry_run = options.partly_dry and own.dry_run or nil
+  return own
+end
+
+---Whether the configuration lets a script run on an event.
+---@param own { events: string[]?, skip_events: string[]? }|runtime.ScriptOptions
+---@param event string
+---@return boolean
+function M.runs_on(own, event)
+  if own.skip_events and tables.set(own.skip_events)[event] then return false end
+  return not own.events or tables.set(own.events)[event] == true
+end
+
+---Finds a relative configuration file in the project, or above it in the same checkout.
+---@param options runtime.Options gets the folder above as its project
+---@return string # absolute
+local function locate(options)
+  local name, folder = pathname.from_home(options.config), project.of(options)
+  local nearest = pathname.absolute(name, folder)
+  local checkout = name:sub(1, 1) ~= "/"
+    and not filesystem.stat(nearest)
+    and repositories.find(folder)
+  folder = checkout and pathname.resolve(folder) or folder
+  while checkout and folder ~= checkout.root do
+    folder = pathname.dirname(folder)
+    if filesystem.stat(pathname.absolute(name, folder)) then
+      options.project = folder
+      return pathname.absolute(name, folder)
     end
   end
-  for i, section in ipairs(sections_of(config, options.scripts, folder)) do
+  return nearest
+end
+
+---The scripts and folders that a configuration runs. One inside a listed folder runs with that.
+---@param sections runtime.Section[]
+---@return { path: string }[]
+local function listed_scripts(sections)
+  local scripts = {}
+  for _, section in ipairs(sections) do
+    local runs = section.run ~= false
+    for _, other in ipairs(sections) do
+      local inner = other.is_folder
+        and other ~= section
+        and other.run ~= false
+        and pathname.below(section.path, other.path)
+      runs = runs and not (inner and inner:find("^%a*/?[^/]+$"))
+    end
+    scripts[#scripts + 1] = runs and { path = section.path } or nil
+  end
+  return scripts
+end
+
+---The options of each script, and of each that has a section inside a folder among them.
+---@param options runtime.Options
+---@return runtime.ScriptOptions[]
+local function options_of_scripts(options)
+  local list = {}
+  for _, script in ipairs(options.scripts) do
+    local path = script.path and pathname.absolute(script.path, project.of(options))
+    list[#list + 1] = merged(options, path)
+    script.own = options.listed and list[#list] or nil
+    for _, section in ipairs(path and path:sub(-4) ~= ".lua" and options.entries or {}) do
+      local inner = pathname.below(section.path, project.locate(path --[[@as string]]))
+      list[#list + 1] = inner and merged(options, section.path) or nil
+    end
+  end
+  return list[1] and list or { merged(options, nil) }
+end
+
+---Fills in the options of the run as a whole, from those of its scripts.
+---@param options runtime.Options
+local function combine(options)
+  local logs, any_dry = {}, false
+  for i, own in ipairs(options_of_scripts(options)) do
     for field, caution in pairs(CAUTION) do
-      local value = section[field]
-      if value == nil then value = config.options[field] or defaults[field] end
-      if not options.line[field] and (i == 1 or caution(value) > caution(options[field])) then
-        options[field] = value or nil
+      if not options.line[field] and (i == 1 or caution(own[field]) > caution(options[field])) then
+        options[field] = own[field] or nil
       end
     end
+    any_dry = any_dry or own.dry_run == true
+    if own.audit and not tables.set(logs)[own.audit] then logs[#logs + 1] = own.audit end
   end
+  options.logs, options.partly_dry = logs, any_dry and not options.dry_run
+  if options.listed and not options.line.timeout then
+    options.timeout, options.run_timeout = flags.DEFAULTS.timeout, M.CLIENT_TIMEOUT - M.MARGIN
+  end
+end
+
+---@param options runtime.Options
+---@return string? problem
+local function apply(options)
+  options.config = locate(options)
+  local config, problem = config_file.read(options.config, options.config_text)
+  if config then
+    options.entries, options.common = config.scripts, config.options
+    options.grants = json.copy(options.grants)
+    for kind, list in pairs(config.options.grants) do
+      options.grants[kind] = tables.extend(options.grants[kind] or {}, list)
+    end
+    if not options.scripts[1] and config.scripts[1] then
+      options.scripts, options.listed = listed_scripts(config.scripts), true
+    end
+  elseif missing.is_expected(options) then
+    options.scripts, options.listed, options.lacks_config = missing.default_guards(), true, true
+  else
+    return problem
+  end
+  combine(options)
 end
 
 ---Fills in what the command line leaves open. A file with a fault gives nothing but that problem.
 ---@param options runtime.Options
----@param defaults table
-return function(options, defaults)
-  local _, problem = pcall(apply, options, defaults)
+function M.apply(options)
+  local _, problem = pcall(apply, options)
   options.problem = options.problem or problem
 end
+
+return M

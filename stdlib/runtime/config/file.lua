@@ -1,5 +1,6 @@
 -- Reads the configuration file that --config names. docs/formats.md describes it.
 
+local adapters = require("agents.adapters")
 local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
 local json = require("base.json")
@@ -16,6 +17,10 @@ local M = {}
 ---@field grants runtime.Grants
 ---@field path string? a script's, as project.locate gives it
 ---@field key string? a script's, as the file spells it
+---@field is_folder boolean?
+---@field run boolean?
+---@field events string[]?
+---@field skip_events string[]?
 ---@field [string] any
 
 ---@class runtime.Config
@@ -23,6 +28,9 @@ local M = {}
 ---@field scripts runtime.Section[] in the order of their keys
 
 M.KEYS = { ["$schema"] = "string", requires = "string", options = "object", scripts = "object" }
+
+---The keys that only a script's section takes. No flag has their names.
+M.SCRIPT_KEYS = { run = "boolean", events = "array", ["skip-events"] = "array" }
 
 local TYPES = {
   boolean = "true or false",
@@ -64,6 +72,36 @@ function M.settings()
   return settings
 end
 
+---@param section runtime.Section
+---@param place string
+---@param key string a flag's name, without the dashes
+---@param value any
+local function read_option(section, place, key, value)
+  local flag = flags.CONFIGURABLE["--" .. key]
+  expect(place, flag.type, value)
+  if flag.type == "array" then
+    for _, item in ipairs(value) do
+      if type(item) ~= "string" or item == "" then misfit(place, TYPES.array, value) end
+    end
+    section.grants[key:sub(#"allow-" + 1)] = value
+  else
+    local wanted = flag.read(section --[[@as table]], value, "--" .. key)
+    if wanted or value == "" then misfit(place, wanted or TYPES[flag.type], value) end
+  end
+end
+
+---@param place string
+---@param key string one of SCRIPT_KEYS
+---@param value any
+---@return any value
+local function read_script_key(place, key, value)
+  expect(place, M.SCRIPT_KEYS[key], value)
+  for _, name in ipairs(key ~= "run" and value or {}) do
+    adapters.check_event(name, place .. ": ")
+  end
+  return value
+end
+
 ---@param object table
 ---@param where string
 ---@return runtime.Section
@@ -71,16 +109,17 @@ local function read_section(object, where)
   local section = { grants = {} }
   for key, value in pairs(object) do
     local flag, place = flags.CONFIGURABLE["--" .. key], ("'%s' in %s"):format(key, where)
-    if not flag then unknown(key, " in " .. where, M.settings()) end
-    expect(place, flag.type, value)
-    if flag.type == "array" then
-      for _, item in ipairs(value) do
-        if type(item) ~= "string" or item == "" then misfit(place, TYPES.array, value) end
+    if M.SCRIPT_KEYS[key] then
+      if where == "options" then error(("'%s' belongs in a script's section"):format(key), 0) end
+      section[flags.field("--" .. key)] = read_script_key(place, key, value)
+    elseif not flag then
+      local valid = tables.copy(where == "options" and {} or M.SCRIPT_KEYS)
+      for name in pairs(M.settings()) do
+        valid[name] = name
       end
-      section.grants[key:sub(#"allow-" + 1)] = value
+      unknown(key, " in " .. where, valid)
     else
-      local wanted = flag.read(section, value, "--" .. key)
-      if wanted or value == "" then misfit(place, wanted or TYPES[flag.type], value) end
+      read_option(section, place, key, value)
     end
   end
   return section
@@ -128,18 +167,18 @@ local function decode(text, folder)
     local script, p = read_section(value.scripts[key], where), pathname.from_home(key)
     script.path = key:find("/.") and project.locate(pathname.absolute(p, home))
       or pathname.join(home, p)
-    config.scripts[i], script.key = script, key
+    config.scripts[i], script.key, script.is_folder = script, key, key:sub(-4) ~= ".lua"
   end
   return config
 end
 
 ---@param name string absolute
+---@param text string? the file's, if it is not saved yet
 ---@return runtime.Config?
 ---@return string? problem which names the file
-function M.read(name)
+function M.read(name, text)
   local status, problem = filesystem.stat(name)
-  local text
-  if status and status.type == "file" then
+  if not text and status and status.type == "file" then
     text, problem = filesystem.read(name)
   end
   if not text then

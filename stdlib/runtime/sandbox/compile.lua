@@ -39,12 +39,11 @@ end
 ---A script, or one of its modules.
 ---@param script runtime.Script
 ---@param name string
----@param text string?
 ---@return function? chunk
 ---@return string? problem
-function M.for_script(script, name, text)
+function M.for_script(script, name)
   if script.builtin then return M.bundled(name, script.env) end
-  return M.file(name, script.env, text)
+  return M.file(name, script.env)
 end
 
 return M

@@ -3,7 +3,7 @@
 
 local approval = require("runtime.substitutes.approval")
 local counterparts = require("agents.counterparts")
-local has_twin = require("runtime.substitutes.twin")
+local duplicate = require("runtime.substitutes.duplicate")
 local json = require("base.json")
 local outputs = require("agents.outputs")
 local run = require("runtime.run")
@@ -23,7 +23,7 @@ local REPLACED = "[The call has run. A hook rewrote its output, which follows.]"
 ---@return boolean # whether they are to
 function M.begin(verdict)
   local kind = run.kind
-  verdict.yielded = has_twin() or nil
+  verdict.yielded = duplicate.exists() or nil
   if verdict.yielded then return false end
   if run.event.hook_event_name == "UserPromptSubmit" then turn.on_prompt(verdict) end
   local halted = (kind.refusal == "permission" or kind.refusal == "resume") and turn.halted()
@@ -58,6 +58,15 @@ local function lasting_halt(verdict)
   end
 end
 
+---Once the scripts have finished: writes the texts that need masking too.
+---@param verdict runtime.Verdict
+function M.close(verdict)
+  if not lacks_rewrite(verdict) then return end
+  local input, tool = run.event.tool_input, run.agent.tools[run.payload.tool_name]
+  verdict.instead =
+    json.encode(counterparts.own_input(input, tool, run.payload.tool_input or input))
+end
+
 ---Once the verdict is final: spends, issues and records what its substitutes need.
 ---@param verdict runtime.Verdict
 function M.settle(verdict)
@@ -67,10 +76,11 @@ function M.settle(verdict)
   verdict.lasting = halt and not problem
   if problem then verdicts.warn(verdict, UNHALTED:format(problem)) end
   if run.kind.refusal == "resume" then turn.after_stop(verdict) end
-  if lacks_dialog(verdict) and run.options.asks ~= "deny" and not lacks_rewrite(verdict) then
+  if lacks_dialog(verdict) and verdict.asks ~= "deny" and not lacks_rewrite(verdict) then
     verdict.advice = approval.claim()
     verdict.approved = not verdict.advice
   end
+  if not verdict.decision and not verdict.failure then duplicate.note_run() end
 end
 
 ---@param outcome agents.Outcome
@@ -83,10 +93,8 @@ end
 ---@param outcome runtime.Verdict
 local function replace_decision(outcome)
   if lacks_rewrite(outcome) then
-    local input = run.event.tool_input
-    local tool = run.agent.tools[run.payload.tool_name]
-    local own = counterparts.own_input(input, tool, run.payload.tool_input or input)
-    deny(outcome, "A hook refused this call. Make it with this input instead: " .. json.encode(own))
+    local advice = outcome.instead and " Make it with this input instead: " .. outcome.instead
+    deny(outcome, "A hook refused this call." .. (advice or ""))
   elseif outcome.approved or outcome.decision == "allow" and not verdicts.native("allow") then
     outcome.decision, outcome.reason = nil, nil
   elseif lacks_dialog(outcome) then

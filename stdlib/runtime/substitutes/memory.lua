@@ -35,10 +35,13 @@ function M.update(change)
   return problem
 end
 
----Tells this line of the settings from others that get the same event.
+---Tells this hook entry from others that get the same event.
 ---@type fun(): string
-M.line = run.once(
-  function() return digest(json.encode({ run.options.agent or "", run.options.scripts })) end
-)
+M.line = run.once(function()
+  local options = run.options
+  return digest(
+    json.encode({ options.agent or "", options.listed and options.config or options.scripts })
+  )
+end)
 
 return M

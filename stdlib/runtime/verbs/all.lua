@@ -2,13 +2,12 @@
 -- The longer ones keep their bodies in other files.
 
 local adapters = require("agents.adapters")
-local answer = require("runtime.answer")
 local check = require("base.check")
 local export = require("runtime.verbs.export")
 local respond = require("runtime.verbs.respond")
 local rewrite = require("runtime.verbs.rewrite")
 local run = require("runtime.run")
-local suggest = require("base.suggest")
+local steps = require("runtime.steps")
 local terminal = require("runtime.verbs.terminal")
 local verdicts = require("runtime.verdict")
 
@@ -33,8 +32,7 @@ function VERBS.ask(verdict, reason) verdicts.decide(verdict, "ask", stated(reaso
 function VERBS.defer(verdict) verdicts.decide(verdict, "defer") end
 
 function VERBS.allow(verdict, reason)
-  verdict.allow = { script = run.script, reason = expect(reason, "string?", "allow: the reason") }
-  if not verdict.decision then verdicts.attribute(verdict) end
+  verdicts.allow(verdict, expect(reason, "string?", "allow: the reason"))
 end
 
 function VERBS.halt(verdict, reason) verdicts.halt(verdict, stated(reason, "halt")) end
@@ -51,7 +49,10 @@ function VERBS.terminal_notify(verdict, what)
   verdict.sequence = terminal.append(verdict.sequence, what)
 end
 
-VERBS.rewrite_input, VERBS.rewrite_output = rewrite.input, rewrite.output
+function VERBS.rewrite_input(...) rewrite.input(...) end
+
+function VERBS.rewrite_output(...) rewrite.output(...) end
+
 VERBS.respond = respond
 
 function VERBS.export_env(_, name, value) export(name, value) end
@@ -82,18 +83,9 @@ for name, verb in pairs(VERBS) do
     if not verdicts.carries(run.kind, name) then cannot_carry(name) end
     if not verdict.origin then verdicts.attribute(verdict) end
     verb(verdict, ...)
-    answer.update()
-    if name == "deny" then error(run.END) end
+    steps.update()
+    if name == "deny" or name == "halt" then error(run.END) end
   end
-end
-
----@param mode runtime.Mode
-function M.on_failure(mode)
-  if not verdicts.MODES[mode] then
-    check.misuse("on_failure: unknown mode %s", suggest.among(mode, verdicts.MODES))
-  end
-  run.script.mode = mode
-  answer.prepare()
 end
 
 return M

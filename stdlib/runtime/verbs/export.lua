@@ -19,7 +19,7 @@ return function(name, value)
       and ("export %s=%s\n"):format(name, quote.words(value))
     or ("unset %s\n"):format(name)
   run.record("exported", name)
-  if run.options.dry_run then return end
+  if run.options.dry_run or run.job.dry_run then return end
   if not verdicts.native("export_env") then
     return verdicts.warn(
       run.verdict,

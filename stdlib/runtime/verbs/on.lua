@@ -5,25 +5,15 @@ local check = require("base.check")
 local matchers = require("runtime.matcher")
 local run = require("runtime.run")
 
----@param names string[]
----@param matcher string?
----@return boolean # whether the event of the run is among them
-local function is_named(names, matcher)
-  local named = false
-  for _, name in ipairs(names) do
-    local kind = adapters.dialect.events[adapters.check_event(name, "on: ")]
-    if matcher and not kind.match then check.misuse("on: %s has no matcher", name) end
-    run.record("handled", name)
-    if matcher then run.record("matchers", name .. " " .. matcher) end
-    named = named or name == run.event.hook_event_name
-  end
-  return named
-end
+local M = {}
 
+---Checks the arguments of `on` or `final.on`.
 ---@param names any
 ---@param matcher any
----@param handler function?
-return function(names, matcher, handler)
+---@param handler any
+---@param event string the name that counts as this event's
+---@return function? handler if it is for this event
+function M.select(names, matcher, handler, event)
   if handler == nil then
     matcher, handler = nil, matcher
   end
@@ -32,7 +22,24 @@ return function(names, matcher, handler)
   if type(names) ~= "table" or names[1] == nil then
     names = { check.expect(names, "string", "on: the event") }
   end
-  if is_named(names, matcher) and (not matcher or matchers.fits(matcher)) then
-    handler(run.script.env.event)
+  local named = false
+  for _, name in ipairs(names) do
+    local kind = adapters.dialect.events[adapters.check_event(name, "on: ")]
+    if matcher and not kind.match then check.misuse("on: %s has no matcher", name) end
+    run.record("handled", name)
+    if matcher then run.record("matchers", name .. " " .. matcher) end
+    named = named or name == event
   end
+  return named and not run.job.skipped and (not matcher or matchers.fits(matcher)) and handler
+    or nil
 end
+
+---@param names any
+---@param matcher any
+---@param handler any
+function M.now(names, matcher, handler)
+  handler = M.select(names, matcher, handler, run.event.hook_event_name)
+  if handler then handler(run.script.env.event) end
+end
+
+return M

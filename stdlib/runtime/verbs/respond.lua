@@ -77,4 +77,5 @@ return function(verdict, fields)
   for name, value in pairs(fields) do
     verdict.fields[name] = value
   end
+  if fields.action then verdict.accepter = fields.action == "accept" and run.job.id or nil end
 end

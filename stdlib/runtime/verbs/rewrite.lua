@@ -5,6 +5,7 @@
 local check = require("base.check")
 local json = require("base.json")
 local run = require("runtime.run")
+local verdicts = require("runtime.verdict")
 
 local M = {}
 
@@ -85,6 +86,9 @@ end
 ---@param verdict runtime.Verdict
 ---@param changes any
 function M.input(verdict, changes)
+  if run.step.phase ~= "script" then
+    check.misuse("rewrite_input: the input is final here. Rewrite it in a handler of on()")
+  end
   local old = run.event.tool_input
   if json.type(old) ~= "object" then check.misuse("rewrite_input: the event has no tool_input") end
   local new = changed(old, changes)
@@ -97,8 +101,7 @@ function M.input(verdict, changes)
     end
     new.file_path = nil
   end
-  verdict.input, verdict.rewriter = publish("tool_input", new), run.script
-  if verdict.allow and verdict.allow.script ~= run.script then verdict.allow = nil end
+  verdicts.rewrite(verdict, publish("tool_input", new))
 end
 
 ---@param verdict runtime.Verdict

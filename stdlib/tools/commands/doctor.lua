@@ -2,16 +2,20 @@
 -- tools/doctor/ has the checks.
 
 local adapters = require("agents.adapters")
+local changes = require("tools.init.changes")
 local console = require("tools.console")
 local examine = require("tools.doctor.examine")
 local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
 local handlers = require("tools.settings.handlers")
+local mirror = require("tools.init.mirror")
 local pathname = require("base.pathname")
 local Plan = require("tools.settings.plan")
 local project = require("runtime.project")
 local reach_checks = require("tools.doctor.reach_checks")
 local self_test = require("tools.self_test")
+local Setup = require("tools.init.setup")
+local setup_checks = require("tools.doctor.setup_checks")
 local show_change = require("tools.settings.show_change")
 local tables = require("base.tables")
 local Visit = require("tools.doctor.visit")
@@ -33,6 +37,7 @@ local function visit_all(plugin)
   end
   examine.sources(visit, sources)
   reach_checks.run(visit, folder)
+  setup_checks.run(visit, folder)
   return visit
 end
 
@@ -46,9 +51,46 @@ local function mendable(visit)
   return count
 end
 
----Mends what it can, and shows the change.
+---@param saved tools.Plan
+local function show_fixes(saved)
+  for _, name in ipairs(saved.names) do
+    if not name:find("/luahook%-types/") then
+      console.say("fixed %s", console.short(name))
+      if saved.before[name] then show_change(saved.before[name], saved.after[name]) end
+    end
+  end
+  for _, note in ipairs(saved.notes) do
+    console.say("%s", console.harmless(note))
+  end
+end
+
+---Does what a plain `init` would. If a script's fault stops that, the checks will report the fault.
+---@param scope agents.Scope
+---@param folder string
+local function update(scope, folder)
+  local setup = Setup.new(scope, scope ~= "user" and folder or nil)
+  local ok, saved = pcall(
+    Plan.carry_out,
+    setup.project,
+    function(plan) changes.add(plan, setup, {}) end
+  )
+  if not ok then return console.complain(tostring(saved)) end
+  show_fixes(saved)
+  for _, target in ipairs(setup.targets) do
+    if saved.after[target.file] and target.settings.trust then
+      console.say("For %s, each person must %s", target.agent.title, target.settings.trust)
+    end
+  end
+end
+
+---Fixes what it can, and shows the change.
 ---@param plugin string?
 local function fix(plugin)
+  local outdated = visit_all(plugin).outdated
+  for _, scope in ipairs(tables.keys(outdated)) do
+    update(scope, outdated[scope])
+  end
+  local changed = false
   for _ = 1, ROUNDS do
     local saved = Plan.carry_out(project.folder(), function(plan)
       local visit = visit_all(plugin)
@@ -58,12 +100,14 @@ local function fix(plugin)
         if found.mend then found.mend(plan) end
       end
     end)
-    if not saved.names[1] then return end
-    for _, name in ipairs(saved.names) do
-      console.say("mended %s", console.short(name))
-      show_change(saved.before[name], saved.after[name])
-    end
+    if not saved.names[1] then break end
+    show_fixes(saved)
+    changed = true
   end
+  if not changed then return end
+  show_fixes(
+    Plan.carry_out(project.folder(), function(plan) mirror.update(plan, Setup.new("project")) end)
+  )
 end
 
 ---@param given runtime.Options
@@ -83,12 +127,18 @@ local function run(given)
     if given.fix then fix(plugin) end
     visit = visit_all(plugin)
   end
+  if given.strict and next(visit.dry_runs) then
+    visit:complainer("--strict")(
+      "a dry run is on, so some hooks enforce nothing",
+      'remove "dry-run"'
+    )
+  end
   visit:show()
   if not visit.faults[1] then
     console.say("%s", console.paint("green", "No problems found."))
     return 0
   end
-  local hint = mendable(visit) > 0 and (" luahook doctor --fix mends %d."):format(mendable(visit))
+  local hint = mendable(visit) > 0 and (" luahook doctor --fix can fix %d."):format(mendable(visit))
   console.say("%s found.%s", console.count(#visit.faults, "problem"), hint or "")
   return 1
 end
@@ -103,8 +153,9 @@ Reads the settings that each agent reads when it starts in this folder, with Cla
 and managed settings. It reports each hook that cannot start, would fail open or never runs, and
 each guard that does not fire, with its fix. It runs no hook's command.
 
-  --fix               mend what is mechanical, and show the change
+  --fix               fix what has only one cure, and show the change
+  --strict            for CI: count a dry run as a fault
   --plugin-dir=DIR    check a plugin that is not installed, too]],
-  flags = { ["--fix"] = flags.SWITCH, ["--plugin-dir"] = flags.TEXT },
+  flags = { ["--fix"] = flags.SWITCH, ["--strict"] = flags.SWITCH, ["--plugin-dir"] = flags.TEXT },
   run = run,
 }

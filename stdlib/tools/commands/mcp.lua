@@ -11,6 +11,7 @@ local json = require("base.json")
 local lines = require("tools.lines")
 local options = require("runtime.options")
 local process = require("host.process")
+local tables = require("base.tables")
 local VERSION = require("base.version")
 
 local mcp_input = adapters.part(adapters.default, "mcp_input")
@@ -134,10 +135,14 @@ METHODS["tools/list"] = function() return { tools = { TOOL } } end
 
 METHODS["tools/call"] = function(self, params, request)
   if params.name ~= TOOL.name then error("Unknown tool: the only one is hook", 0) end
-  local given = options.complete(self.line) -- the configuration file may have changed
+  local arguments = json.type(params.arguments) == "object" and params.arguments or {}
+  local line = tables.copy(self.line)
+  if arguments.hook_event_name == "PostToolUse" and not line.scripts[1] then
+    line.on_failure = line.on_failure or "halt" -- as on that event's command hook
+  end
+  local given = options.complete(line) -- the configuration file may have changed
   request.options = given
-  local event, problem =
-    mcp_input.restore(json.type(params.arguments) == "object" and params.arguments or {})
+  local event, problem = mcp_input.restore(arguments)
   if problem then return self:answer(request, collect.failure(given, event, problem)) end
   local started, job = pcall(collect.start, given, event)
   if not started then return self:answer(request, collect.failure(given, event, tostring(job))) end
@@ -262,7 +267,7 @@ end
 return {
   summary = "serve the scripts as an mcp_tool hook",
   usage = [[
-Usage: luahook mcp [OPTION...] SCRIPT...
+Usage: luahook mcp [OPTION...] [SCRIPT...]
 
 Serves the scripts on stdin and stdout as an MCP server with one tool, "hook", for Claude Code's
 mcp_tool hooks. It takes a hook's options. `luahook init --mcp` writes the settings for it.]],

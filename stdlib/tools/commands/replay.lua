@@ -9,6 +9,7 @@ local file = require("host.file")
 local flags = require("runtime.flags")
 local history = require("tools.history")
 local host = require("host.answer")
+local index = require("runtime.ready_made.index")
 local json = require("base.json")
 local operands = require("tools.operands")
 local secrets = require("secrets")
@@ -38,6 +39,17 @@ local function looks_denied(past, verdict)
   return verdict == "halt" or verdict == "ask" and native ~= nil and not native.ask
 end
 
+---Whether a past stop rested on something that a replay does not have: a secret, which the log
+---masks, or a program's result.
+---@param past tools.Past
+---@param report runtime.Report
+---@return boolean?
+local function is_beyond_replay(past, report)
+  if report.verdict ~= "none" or report.failure or past.rough then return false end
+  local masker = past.via and index[past.via] and index[past.via].masks
+  return masker and (report.trace.used or {})[past.via] or (report.trace.runs or {})[1] ~= nil
+end
+
 ---@param replay tools.Replay
 ---@param past tools.Past
 ---@param report runtime.Report
@@ -56,6 +68,10 @@ local function compare(replay, past, report)
   local same = report.verdict == past.verdict
     or past.rough and past.verdict == "deny" and looks_denied(past, report.verdict)
   if same and not report.failure then return end
+  if is_beyond_replay(past, report) then
+    counts.unknown = counts.unknown + 1
+    return
+  end
 
   counts.changed = counts.changed + (same and 0 or 1)
   progress(replay, "")
@@ -99,7 +115,8 @@ local function run(given)
   given.agent = nil
   local scratch <close> = fakes.scratch()
   local prepare = fakes.within({ otherwise = {} }, scratch.path)
-  local counts = { events = 0, changed = 0, failures = 0, faked = 0, skipped = 0, lacking = 0 }
+  local counts =
+    { events = 0, changed = 0, failures = 0, faked = 0, unknown = 0, skipped = 0, lacking = 0 }
   local replay = { given = given, jobs = {}, at_once = 1, counts = counts, shown = host.elapsed() }
   for _, path in ipairs(given.from) do
     local skipped, lacking = history(path, function(past)
@@ -121,6 +138,7 @@ local function run(given)
   for _, remark in ipairs({
     { "failures", "%d failed" },
     { "faked", "%d asked for a program, which was not run" },
+    { "unknown", "%d cannot be compared, as a secret or a program's result decided" },
     { "lacking", "%d left out, as the log holds no tool output" },
     { "skipped", "skipped %d torn or foreign" },
   }) do

@@ -4,12 +4,16 @@ local adapters = require("agents.adapters")
 local collect = require("tools.fork.collect")
 local console = require("tools.console")
 local events = require("tools.testing.events")
+local examine = require("tools.doctor.examine")
 local fakes = require("tools.testing.fakes")
 local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
+local handlers = require("tools.settings.handlers")
 local json = require("base.json")
 local narrowed = require("runtime.sandbox.narrowed")
 local options = require("runtime.options")
+local Plan = require("tools.settings.plan")
+local project = require("runtime.project")
 local shell = require("shell")
 local tables = require("base.tables")
 
@@ -99,6 +103,10 @@ local function show(outcome)
   local place = outcome.script
     and console.short(outcome.script) .. (outcome.line and ":" .. outcome.line or "")
   row("from", place and place .. (outcome.via and ", through " .. outcome.via or ""))
+  for _, other in ipairs(outcome.scripts or {}) do
+    local has_spoken = other.verdict ~= "none" and other.script ~= outcome.script
+    row("also", has_spoken and ("%s from %s"):format(other.verdict, console.short(other.script)))
+  end
   for _, change in ipairs(outcome.changes) do
     row("rewrite", change.field)
     for _, side in ipairs({ { "old", "-", "red" }, { "new", "+", "green" } }) do
@@ -117,6 +125,25 @@ local function show(outcome)
   row("time", ("%.1f ms"):format(outcome.duration_ms))
 end
 
+---Whether the agent's settings have entries for this configuration, but none for the event.
+---@param given runtime.Options
+---@param event string
+---@return boolean
+local function lacks_entry(given, event)
+  local has_others = false
+  for _, source in
+    ipairs(examine.read_by(adapters.named(given.agent or adapters.default.name), project.of(given)))
+  do
+    local ok, list = pcall(handlers.list, Plan.new(), source)
+    for _, handler in ipairs(ok and list or {}) do
+      local is_ours = handler.line and handler.line.options.config == given.config
+      if is_ours and handler.event == event then return false end
+      has_others = has_others or is_ours or false
+    end
+  end
+  return has_others
+end
+
 ---What may make the verdict differ from the one that the person expects.
 ---@param given runtime.Options
 ---@param report runtime.Report
@@ -132,6 +159,10 @@ local function hint_for(given, report, name)
     return ("no handler is for %s: give --event %s"):format(
       name,
       table.concat(tables.keys(handled), " or ")
+    )
+  elseif given.listed and handled and handled[name] and lacks_entry(given, name) then
+    return ("the settings have no entry for %s, so no hook would run: run luahook init"):format(
+      name
     )
   end
 end

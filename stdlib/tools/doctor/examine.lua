@@ -130,10 +130,15 @@ end
 ---@param sources tools.Source[]
 ---@param wanted (fun(handler: tools.Handler): any)? which handlers; default: all
 function M.sources(visit, sources, wanted)
-  local list = {}
+  local list, shared = {}, {}
   for _, source in ipairs(sources) do
     for _, handler in ipairs(read(visit, source, wanted ~= nil)) do
-      if not wanted or wanted(handler) then
+      local identity = handler.line
+        and source.agent == adapters.default
+        and handlers.identity(handler)
+      local is_copy = identity and source.scope == "local" and shared[identity] -- the client runs it once
+      if identity and source.scope == "project" then shared[identity] = true end
+      if not is_copy and (not wanted or wanted(handler)) then
         list[#list + 1], visit.lines[#visit.lines + 1] = handler, handler.line and handler or nil
       end
     end

@@ -1,12 +1,27 @@
 -- The checks that `luahook doctor` makes on what the client does when a line fails, hangs or
 -- never starts.
 
+local configuration = require("runtime.config.apply")
 local handlers = require("tools.settings.handlers")
+local listed = require("tools.settings.listed")
+
+---The most seconds that an entry's scripts may take.
+---@param handler tools.Handler
+---@return number
+local function longest_run(handler)
+  local options, total = handler.line.options, 0
+  if not options.listed or handler.line.given.timeout then return options.timeout end
+  for _, script in ipairs(listed.of(options)) do
+    total = total + (configuration.runs_on(script.own, handler.event) and script.own.timeout or 0)
+  end
+  local limit = handler.source.agent.events[handler.event].patience
+  return math.min(total, limit and limit - 1 or options.run_timeout)
+end
 
 ---@param handler tools.Handler
 ---@param complain tools.Complaint
 local function check_timeout(handler, complain)
-  local source, ours = handler.source, handler.line.options.timeout
+  local source, ours = handler.source, longest_run(handler)
   local field, default, most = source.settings.timeout, source.settings.patience(handler.event)
   local given = tonumber(handler.fields[field])
   local waits = math.min(given and given / source.settings.second or default, most or math.huge)
@@ -16,7 +31,7 @@ local function check_timeout(handler, complain)
   if most and most <= ours then
     return complain(fault:format(waits, ours), ("add --timeout=%g to this line"):format(most - 1))
   end
-  local wanted = handlers.timeout(source, handler.event, ours)
+  local wanted = handlers.timeout(source, handler.event, handler.line.options)
   complain(
     fault:format(waits, ours),
     ('write "%s": %d'):format(field, wanted),
@@ -73,7 +88,7 @@ return function(handler, guards, complain)
   local kind, options = handler.source.agent.events[handler.event], line.options
   check_timeout(handler, complain)
   check_open(handler, kind, complain)
-  local warns = options.on_failure == "warn"
+  local warns = options.on_failure == "warn" and not options.listed -- those are checked one by one
   if not handlers.must_close(kind, options, true) or options.dry_run or warns and not guards then
     return
   end

@@ -7,6 +7,7 @@ local console = require("tools.console")
 local filesystem = require("base.filesystem")
 local document = require("base.document")
 local handlers = require("tools.settings.handlers")
+local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
 local program = require("tools.settings.program")
 local splice = require("tools.settings.splice")
@@ -50,6 +51,10 @@ end
 ---@param complain tools.Complaint
 local function check_program(visit, handler, complain)
   local name, given = handler.line.program, handler.line.given
+  if handler.line.prelude then
+    if npm.find(handler.line.options.project) then return end
+    return complain("the hook cannot start: node_modules has no luahook", "run npm install")
+  end
   local found = name == "luahook" and program.on_path()
   if
     not found
@@ -111,7 +116,7 @@ local function check_config(visit, options)
     complain(("it has the key '%s' twice, and only the last counts"):format(repeated), "join them")
   end
   for _, entry in ipairs(options.entries) do
-    if not filesystem.stat(entry.path) then
+    if not filesystem.stat(entry.path) and entry.run ~= false then
       local names = tables.set(filesystem.list(pathname.dirname(entry.path)) or {})
       local hint = suggest.hint(pathname.basename(entry.path), names)
       complain(
@@ -137,13 +142,17 @@ function M.start(visit, handler, complain)
   end
   check_program(visit, handler, complain)
   check_agent(handler, complain)
-  if not check_places(handler, complain) then return false end
+  if not check_places(visit, handler, complain) then return false end
   check_config(visit, line.options)
+  if line.options.lacks_config then
+    visit:note("This checkout has no .claude/luahook.json, so only the default guards run.")
+  end
   if line.given.help or line.given.version then
     complain("with --help or --version the line runs no script", "remove that option")
     return false
   end
-  local problem = line.options.problem or not line.options.scripts[1] and "no script is given"
+  local has_scripts = line.options.scripts[1] or line.options.listed
+  local problem = line.options.problem or not has_scripts and "no script is given"
   if problem then
     local fix = problem == line.given.problem and "see luahook --help" or "mend the file"
     complain("the hook cannot start: " .. problem, line.options.problem and fix or "name one")

@@ -2,9 +2,8 @@
 -- the client starts.
 
 local filesystem = require("base.filesystem")
-local migrate = require("tools.init.migrate")
 local pathname = require("base.pathname")
-local Setup = require("tools.init.setup")
+local upgrade = require("tools.init.upgrade")
 
 ---@param given table
 ---@return string? # a path on the line that is taken from the project
@@ -19,11 +18,14 @@ local function relative_path(given)
 end
 
 ---The client reads local settings from subfolders and worktrees too, and names those as the project.
+---@param visit tools.Visit
 ---@param handler tools.Handler
 ---@param complain tools.Complaint
----@return boolean # whether the line works from here
-local function check_local(handler, complain)
+---@return boolean # whether the entry works from here
+local function check_local(visit, handler, complain)
   local line = handler.line --[[@as tools.Line]]
+  local given = line.given
+  if given.config and not (given.scripts[1] or given.project) then return true end -- it is looked for above
   local named = table.concat(line.written or {}, " "):find("CLAUDE_PROJECT_DIR", 1, true)
   local own = handler.source.settings.file("local", line.options.project) --[[@as string]]
   local fault
@@ -36,24 +38,22 @@ local function check_local(handler, complain)
       "if the client starts in a subfolder or a worktree, the script is not found, and the hook fails"
   end
   if not fault then return true end
-  local setup = Setup.new("local")
-  local function mend(plan)
-    migrate.move(plan, setup, function(other) return setup:author(other) end)
-  end
-  if setup.sources[1].file == handler.source.file and setup:author(handler) then
-    complain(fault, "run luahook init --local", mend)
+  if upgrade.is_from_init(handler) or not given.scripts[1] then
+    complain(fault, "run luahook init" .. visit:needs_init(handler))
+    visit.outdated["local"] = handler.source.root
   else
     complain(fault, "give --project the project's absolute path, and name the script from there")
   end
   return false
 end
 
+---@param visit tools.Visit
 ---@param handler tools.Handler
 ---@param complain tools.Complaint
 ---@return boolean # whether they do
-return function(handler, complain)
+return function(visit, handler, complain)
   local given, scope = handler.line.given, handler.source.scope
-  if scope == "local" then return check_local(handler, complain) end
+  if scope == "local" then return check_local(visit, handler, complain) end
   local path = scope ~= "project"
     and not (given.project or ""):find("^[/~]")
     and relative_path(given)

@@ -1,6 +1,7 @@
 -- Shows that a ready-made guard fires, by putting to its line what it is there to stop.
 
 local adapters = require("agents.adapters")
+local configuration = require("runtime.config.apply")
 local json = require("base.json")
 local matchers = require("runtime.matcher")
 local probe = require("tools.settings.probe")
@@ -46,7 +47,8 @@ local function put(hook, name, trial, mode)
   local event = tables.copy(trial.event)
   event.permission_mode = mode
   local options = M.line_for(hook, event.hook_event_name, event.tool_name)
-  if not options then return nil, "no line gets " .. trial.about end
+  if hook.own and not configuration.runs_on(hook.own, event.hook_event_name) then return nil end
+  if not options then return nil, "no entry gets " .. trial.about end
   local report = probe.run(options, event, { code = trial.code })
   if not report then return nil end
   if report.failure then

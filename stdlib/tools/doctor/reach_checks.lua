@@ -37,9 +37,11 @@ end
 ---@param agent agents.Adapter
 ---@return boolean
 local function is_loaded(visit, handler, agent)
-  local wanted = pathname.resolve(handlers.scripts(handler)[1] or "/")
+  local first = handlers.scripts(handler)[1]
+  if not first then return handler.line.options.listed == true end
+  local wanted = pathname.resolve(first)
   for _, hook in pairs(visit.hooks) do
-    local files = tables.extend(handlers.scripts(hook.first), tables.keys(hook.found.files))
+    local files = tables.extend(tables.keys(hook.found.files), hook.files)
     for _, file in ipairs(hook.first.source.agent == agent and files or {}) do
       if pathname.resolve(file) == wanted then return true end
     end
@@ -70,10 +72,11 @@ local function check_above(visit, agent, folder, guarded)
         agent.title,
         source.file
       )
-      local fix = ("start it in %s, or run luahook init %s"):format(
-        above,
-        agent == adapters.default and "--local there" or "--user --agent=" .. agent.name
-      )
+      local is_root = above == common.repository(folder)
+      local way = agent ~= adapters.default and "--user --agent=" .. agent.name
+        or is_root and "there"
+        or "--user"
+      local fix = ("start it in %s, or run luahook init %s"):format(above, way)
       if guarded then return visit:note(fault .. ", so only its other hooks run.") end
       return visit:complainer(console.harmless(folder))(
         fault .. ", so the folder is unguarded",

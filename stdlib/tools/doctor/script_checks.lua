@@ -4,45 +4,72 @@
 local adapters = require("agents.adapters")
 local catalog = require("tools.catalog")
 local check_matcher = require("tools.doctor.matcher_checks")
+local configuration = require("runtime.config.apply")
 local console = require("tools.console")
 local handlers = require("tools.settings.handlers")
+local index = require("runtime.ready_made.index")
 local json = require("base.json")
 local lines = require("tools.settings.lines")
+local listed = require("tools.settings.listed")
 local matchers = require("runtime.matcher")
-local migrate = require("tools.init.migrate")
 local pathname = require("base.pathname")
 local probe = require("tools.settings.probe")
 local proofs = require("tools.doctor.proofs")
 local sections = require("tools.settings.sections")
+local Setup = require("tools.init.setup")
 local tables = require("base.tables")
 
 local M = {}
 
 local events = adapters.dialect.events
 
----The lines of one agent that run the same scripts.
+---One script of a configuration, or the scripts that an entry names, under one agent.
 ---@class tools.Hook
 ---@field first tools.Handler
+---@field options runtime.Options for a run of just these scripts, through the first entry
+---@field own runtime.ScriptOptions? those of a configuration's script
+---@field files string[] the scripts
 ---@field lines table<string, { matcher: string, options: runtime.Options }[]> by event
 ---@field found tools.Findings
 ---@field lacking table<string, true> the grants that runs have lacked
 ---@field faulty boolean?
 ---@field proven string[]? the guards that were seen to fire
 
+---The hook for some of an entry's scripts. Entries on other events may share it.
+---@param visit tools.Visit
 ---@param handler tools.Handler
----@return runtime.Options # for a run with its agent's payloads
-local function options_of(handler)
-  local options, agent = tables.copy(handler.line.options), handler.source.agent
+---@param script tools.Listed? default: all that the entry names
+---@return tools.Hook
+---@return runtime.Options # for a run through this entry, with its agent's payloads
+local function hook_for(visit, handler, script)
+  local options, agent =
+    tables.copy(script and script.options or handler.line.options), handler.source.agent
   options.agent = agent ~= adapters.default and agent.name or nil
-  return options
+  local files = script and { script.path } or handlers.scripts(handler)
+  local key = agent.name
+    .. json.encode(
+      script and { files, options.config }
+        or { files, options.scripts[1] and options.scripts[1].code }
+    )
+  visit.hooks[key] = visit.hooks[key]
+    or {
+      first = handler,
+      options = options,
+      own = script and script.own,
+      files = files,
+      lines = {},
+      found = probe.nothing(),
+      lacking = {},
+    }
+  return visit.hooks[key], options
 end
 
 ---A grant is the team's to give: only a ready-made script's own are mended.
----@param handler tools.Handler
+---@param hook tools.Hook
 ---@param flag string
 ---@param complain tools.Complaint
-local function lacks_grant(handler, flag, complain)
-  local config, scripts = handler.line.options.config, handlers.scripts(handler)
+local function lacks_grant(hook, flag, complain)
+  local config, scripts = hook.options.config, hook.files
   local fault = "a script lacks the grant " .. flag
   if not config or #scripts ~= 1 then
     return complain(fault, ("add %s to this line"):format(flag))
@@ -61,42 +88,39 @@ end
 ---@param name string a ready-made script that it uses
 ---@param complain tools.Complaint
 local function check_halt(handler, name, complain)
-  local halts, line = catalog[name].halts or {}, handler.line --[[@as tools.Line]]
-  if not halts[handler.event] or line.options.on_failure == "halt" then return end
+  local line = handler.line --[[@as tools.Line]]
+  if not (index[name].masks and Setup.HALTS[handler.event]) then return end
+  if line.options.on_failure == "halt" or line.serves and line.options.listed then return end
   local function mend(plan)
-    local terms = { migrate.HALT } ---@type (tools.Term|string)[]
+    local terms = { Setup.HALT } ---@type (tools.Term|string)[]
     for _, term in ipairs(lines.terms(line)) do
       terms[#terms + 1] = term.flag ~= "--on-failure" and term or nil
     end
     handlers.rewrite(plan, handler, terms)
   end
   local fault = ("if the run fails before %s, the model reads the output unmasked"):format(name)
-  complain(fault, ("add %s to this line"):format(migrate.HALT), line.head and mend or nil)
+  complain(fault, ("add %s to this line"):format(Setup.HALT), line.head and mend or nil)
 end
 
----Runs one line's scripts on its event.
+---Runs some of an entry's scripts on its event.
 ---@param visit tools.Visit
 ---@param handler tools.Handler
+---@param script tools.Listed?
 ---@param starts boolean whether it gets as far as them
 ---@param complain tools.Complaint
 ---@return boolean # whether they use a ready-made guard
-function M.line(visit, handler, starts, complain)
-  local event, agent, options = handler.event, handler.source.agent, options_of(handler)
-  local scripts = handlers.scripts(handler)
-  for _, script in ipairs(options.scripts) do
-    scripts[#scripts + 1] = script.code
-  end
-  local key = agent.name .. json.encode(scripts)
-  local hook = visit.hooks[key]
-    or { first = handler, lines = {}, found = probe.nothing(), lacking = {} }
-  local valid = agent == adapters.default
+local function check_run(visit, handler, script, starts, complain)
+  local event, hook, options = handler.event, hook_for(visit, handler, script)
+  hook.faulty = hook.faulty or not starts
+  if script and not configuration.runs_on(script.own, event) then return false end
+  local valid = handler.source.agent == adapters.default
     and pcall(matchers.test, handler.matcher, events[event], "")
   local matcher = valid and handler.matcher or "" --[[@as string]]
   hook.lines[event] =
     tables.extend(hook.lines[event] or {}, { { matcher = matcher, options = options } })
-  visit.hooks[key], hook.faulty = hook, hook.faulty or not starts
-  if options.dry_run then
-    visit:note("A line has --dry-run, or the configuration does, so it enforces nothing.")
+  if options.dry_run or script and script.own.dry_run then
+    visit.dry_runs[options.dry_run and "The hooks are" or pathname.basename(hook.files[1]) .. " is"] =
+      true
   end
   if not starts then return false end
 
@@ -105,12 +129,17 @@ function M.line(visit, handler, starts, complain)
   if found.failure then
     local fault =
       found.failure:gsub("^luahook: ", "the hook fails: "):gsub("%. A person must.*", "")
-    complain(fault, "mend the script; luahook try shows its verdict")
+    local other_event = script and not script.own.events and probe.text(options).acts_at_top
+    complain(
+      fault,
+      other_event and 'fix the script, or list its "events" in the configuration'
+        or "fix the script; luahook try shows its verdict"
+    )
     hook.found.failure = fault
   end
   for _, flag in ipairs(tables.keys(found.missing)) do
     hook.lacking[flag] = true
-    lacks_grant(handler, flag, complain)
+    lacks_grant(hook, flag, complain)
   end
   local guards = false
   for _, name in ipairs(tables.keys(found.used)) do
@@ -120,6 +149,25 @@ function M.line(visit, handler, starts, complain)
   if guards and handler.fields["if"] ~= nil and events[event].match == "tool_name" then
     complain('"if" hides all other calls from a guard', 'remove "if"')
   end
+  if guards and script and script.own.on_failure == "warn" and not options.dry_run then
+    local fault = '%s has a guard, and "on-failure": "warn" would let a call through when it fails'
+    complain(fault:format(pathname.basename(script.path)), "remove that option")
+  end
+  return guards
+end
+
+---Runs an entry's scripts on its event: those that it names together, and a configuration's one by one.
+---@param visit tools.Visit
+---@param handler tools.Handler
+---@param starts boolean whether it gets as far as them
+---@param complain tools.Complaint
+---@return boolean # whether they use a ready-made guard
+function M.line(visit, handler, starts, complain)
+  local options, guards = handler.line.options, false
+  if not options.listed then return check_run(visit, handler, nil, starts, complain) end
+  for _, script in ipairs(listed.of(options)) do
+    guards = check_run(visit, handler, script, starts, complain) or guards
+  end
   return guards
 end
 
@@ -128,8 +176,8 @@ end
 ---@param hook tools.Hook
 ---@param complain tools.Complaint
 local function check_text(visit, hook, complain)
-  local options = options_of(hook.first)
-  options.grants = {}
+  local options = tables.copy(hook.options)
+  options.grants = json.copy(options.grants)
   for _, list in pairs(hook.lines) do
     for _, line in ipairs(list) do
       for kind, items in pairs(line.options.grants) do
@@ -139,12 +187,16 @@ local function check_text(visit, hook, complain)
   end
   local found = probe.text(options)
   probe.merge(hook.found, found)
+  probe.merge(hook.found, { handled = tables.set(hook.own and hook.own.events or {}) })
+  if hook.own and not next(hook.found.handled) and not next(hook.lines) then
+    hook.found.handled.PreToolUse = true
+  end
   for _, fault in ipairs(hook.found.failure and {} or found.faults) do
     complain("a script is at fault: " .. fault, "mend the script; luahook check finds this too")
   end
   for _, flag in ipairs(tables.keys(found.missing)) do
     local there = visit:complainer(console.short(tostring(found.missing[flag])), hook.first.source)
-    if not hook.lacking[flag] then lacks_grant(hook.first, flag, there) end
+    if not hook.lacking[flag] then lacks_grant(hook, flag, there) end
   end
 end
 
@@ -157,11 +209,11 @@ local function registering(hook, event)
   if not line.head or line.masked or first.server then return nil end
   for name in pairs(hook.found.used) do
     guard = guard or catalog[name].guard == true
-    terms[1] = terms[1] or (catalog[name].halts or {})[event] and migrate.HALT or nil
+    terms[1] = terms[1] or index[name].masks and Setup.HALTS[event] and Setup.HALT or nil
   end
   for _, term in ipairs(lines.terms(line)) do
-    local replaced = term.text == migrate.HALT
-      or term.flag == "--on-failure" and terms[1] == migrate.HALT
+    local replaced = term.text == Setup.HALT
+      or term.flag == "--on-failure" and terms[1] == Setup.HALT
     terms[#terms + 1] = not replaced and term or nil
   end
   line.ending = nil
@@ -170,14 +222,27 @@ local function registering(hook, event)
   return function(plan) handlers.add(plan, source, event, fields) end
 end
 
----Whether the lines or the scripts are from before an event that they can spare.
+---@param visit tools.Visit
 ---@param hook tools.Hook
----@param event string
----@return boolean
-local function does_without(hook, event)
-  if not probe.is_spare(hook.found, event) then return false end
-  return not hook.first.line.given.config
-    or probe.event(options_of(hook.first), event, "").failure ~= nil
+---@param event string one that its scripts handle, and that it has no entry for
+---@param complain tools.Complaint
+local function lacks_entry(visit, hook, event, complain)
+  local key, own = hook.first.source.agent.events[event].own or event, hook.own
+  if not own then
+    hook.faulty = true
+    return complain(
+      ("its scripts also handle %s, but are not registered for it"):format(event),
+      ("add the same hook under %s, or run luahook init"):format(key),
+      registering(hook, event)
+    )
+  end
+  if not configuration.runs_on({ skip_events = own.skip_events }, event) then return end
+  local is_left_out = not configuration.runs_on(own, event)
+  if is_left_out and not probe.text(hook.options).acts_at_top then return end
+  hook.faulty = true
+  local fault = is_left_out and 'it handles %s, which its "events" in the configuration leave out'
+    or "it handles %s, which has no entry, so it does not run there"
+  complain(fault:format(event), "run luahook init" .. visit:needs_init(hook.first))
 end
 
 ---@param visit tools.Visit
@@ -192,13 +257,8 @@ local function check_events(visit, hook, complain)
           event
         )
       )
-    elseif kind and not does_without(hook, event) then
-      hook.faulty = true
-      complain(
-        ("its scripts also handle %s, but are not registered for it"):format(event),
-        ("add the same hook under %s, or run luahook init"):format(kind.own or event),
-        registering(hook, event)
-      )
+    elseif kind then
+      lacks_entry(visit, hook, event, complain)
     end
   end
 end
@@ -234,7 +294,7 @@ end
 function M.hooks(visit)
   for _, key in ipairs(tables.keys(visit.hooks)) do
     local hook = visit.hooks[key]
-    local source, script = hook.first.source, handlers.scripts(hook.first)[1]
+    local source, script = hook.first.source, hook.files[1]
     local where = ("%s: %s"):format(
       console.short(source.file),
       script and console.short(script) or "-e"

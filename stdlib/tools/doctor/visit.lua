@@ -22,6 +22,8 @@ local tables = require("base.tables")
 ---@field hooks table<string, tools.Hook> by their agent and scripts
 ---@field lines tools.Handler[] all that run luahook
 ---@field sources tools.Source[] those that could be read
+---@field dry_runs table<string, true> what enforces nothing, as the start of a sentence
+---@field outdated table<agents.Scope, string> the projects in which `init` has something to put right
 ---@field seen table<string, any> what is said or worked out already
 local Visit = {}
 Visit.__index = Visit
@@ -31,7 +33,7 @@ local MENDABLE = { user = true, project = true, ["local"] = true }
 ---@return tools.Visit
 function Visit.new()
   local visit = { faults = {}, notes = {}, hooks = {}, lines = {}, sources = {}, seen = {} }
-  visit.plan = Plan.new()
+  visit.plan, visit.dry_runs, visit.outdated = Plan.new(), {}, {}
   return setmetatable(visit, Visit)
 end
 
@@ -71,6 +73,15 @@ function Visit:note(text)
   self.notes[#self.notes + 1], self.seen[text] = not self.seen[text] and text or nil, true
 end
 
+---Has `doctor --fix` do what `init` would, if the handler is one that `init` could have written.
+---@param handler tools.Handler
+---@return string # the option that `init` needs for it, after a space
+function Visit:needs_init(handler)
+  local scope = handler.source.scope
+  self.outdated[scope] = MENDABLE[scope] and handler.line.options.project or nil
+  return (scope == "user" or scope == "local") and " --" .. scope or ""
+end
+
 ---What `compute` gives, the first time that it is asked for under this key.
 ---@generic T
 ---@param key string
@@ -86,6 +97,9 @@ function Visit:show()
     local places = table.concat(found.places, "\n")
     console.say("%s\n  %s", console.paint("bold", places), console.block(found.fault, "  "))
     console.say("  fix: %s", console.harmless(found.fix))
+  end
+  for _, subject in ipairs(tables.keys(self.dry_runs)) do
+    self:note(subject .. " in a dry run, which enforces nothing.")
   end
   for _, note in ipairs(self.notes) do
     console.say("%s", console.harmless(note))

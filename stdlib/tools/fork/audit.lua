@@ -28,7 +28,10 @@ local APART = { "hook_event_name", "tool_name", "tool_input", "tool_response", "
 ---@class tools.Record
 ---@field version integer
 ---@field time string
----@field agent string? its name; 0.1.0 wrote none, and ran under Claude Code alone
+---@field agent string? its name; a record without one is Claude Code's
+---@field project string?
+---@field session string?
+---@field scripts runtime.Decision[]?
 ---@field event string? as scripts saw it, like the tool, its input and the fields
 ---@field tool string?
 ---@field input any
@@ -89,10 +92,14 @@ end
 ---@return tools.Record
 local function record_of(options, result)
   local event, report = event_of(options, result.event), result.report
+  local found, folder = pcall(project.folder) -- the working directory may be gone
   local whole = {
     version = FORMAT,
     time = os.date("!%Y-%m-%dT%H:%M:%SZ"),
     agent = report.agent,
+    project = found and folder or nil,
+    session = event.session_id,
+    scripts = report.scripts,
     event = event.hook_event_name,
     tool = event.tool_name,
     input = event.tool_input,
@@ -149,7 +156,11 @@ function M.start(options, result)
     host.prepare(1, nil, "luahook: the audit log was not written\n")
     local ok, problem = pcall(function()
       local line = json.encode(record_of(options, result)) .. "\n"
-      append(M.path(options.audit), line)
+      for _, path in
+        ipairs(tables.keys(tables.set(tables.map(options.logs or { options.audit }, M.path))))
+      do
+        append(path, line)
+      end
     end)
     if not ok then error("the audit log was not written: " .. tostring(problem), 0) end
   end)

@@ -79,9 +79,8 @@ end
 ---@param prepare fun(trace: runtime.Trace)? called in the child first
 ---@return tools.Job
 function M.start(options, event, prepare)
-  local job = M.spawn(options.timeout, function()
+  local job = M.spawn(options.run_timeout, function()
     local trace = {}
-    options.max_memory = options.max_memory + collectgarbage("count") / 1024 -- the parent's is not its own
     if prepare then prepare(trace) end
     hook(options, event, trace)
   end)

@@ -28,7 +28,7 @@ end
 ---@param options runtime.Options
 ---@param text string? the event; default: read stdin
 return function(options, text)
-  host.limit(options.timeout + 2, nil)
+  host.limit(options.run_timeout + 2, nil)
   local nothing = options.agent and "{}\n" -- some agents take silence for a failure
   if options.dry_run then host.prepare(0, nothing, "luahook" .. host.HOLE .. "\n") end
   local ok, result = pcall(run_child, options, text)

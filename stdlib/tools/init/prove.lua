@@ -1,4 +1,4 @@
--- Puts the lines that `luahook init` has saved through doctor's checks, and says what it saw.
+-- Puts the entries that `luahook init` has saved through doctor's checks, and says what it saw.
 
 local console = require("tools.console")
 local examine = require("tools.doctor.examine")
@@ -6,19 +6,18 @@ local tables = require("base.tables")
 local Visit = require("tools.doctor.visit")
 
 ---@param setup tools.Setup
----@param list tools.Script[]
 ---@return tools.Visit
-local function visit_lines(setup, list)
+local function visit_entries(setup)
   local visit, sources, files = Visit.new(), tables.slice(setup.targets, 1), {}
   for _, target in ipairs(setup.targets) do
     files[target.file] = true
     tables.extend(sources, examine.read_by(target.agent, setup.project))
   end
-  examine.sources(visit, sources, function(handler)
-    for _, script in ipairs(files[handler.source.file] and list or {}) do
-      if setup:runs(handler, script) then return true end
-    end
-  end)
+  examine.sources(
+    visit,
+    sources,
+    function(handler) return files[handler.source.file] and setup:is_entry(handler) end
+  )
   return visit
 end
 
@@ -37,7 +36,7 @@ end
 ---@param script tools.Script
 ---@return boolean
 local function can_run(agent, script)
-  for event in pairs(script.events or {}) do
+  for event in pairs(script.events) do
     if agent.events[event] then return true end
   end
   return false
@@ -45,25 +44,28 @@ end
 
 ---@param setup tools.Setup
 ---@param list tools.Script[]
----@param changed boolean
+---@param saved tools.Plan
 ---@return integer status
-return function(setup, list, changed)
-  local visit = visit_lines(setup, list)
+return function(setup, list, saved)
+  local visit, changed = visit_entries(setup), saved.names[1] ~= nil
   for _, target in ipairs(setup.targets) do
     local title, proven = target.agent.title, proven_guards(visit, target)
     for _, script in ipairs(list) do
       if not can_run(target.agent, script) then
         visit:note(
-          ("%s has no event that %s handles, so it does not run there."):format(title, script.name)
+          ("%s has no event that %s handles, so it does not run there."):format(
+            title,
+            script.name:gsub("%.lua$", "")
+          )
         )
       elseif not proven then
-        visit:about_file(target)("no line runs the scripts for " .. title, "run luahook doctor")
+        visit:about_file(target)("no entry runs the scripts for " .. title, "run luahook doctor")
       end
     end
     if changed and proven and proven[1] then
       console.say("Seen to fire for %s: %s.", title, table.concat(proven, ", "))
     end
-    if changed and proven and target.settings.trust then
+    if saved.after[target.file] and proven and target.settings.trust then
       visit:note(("For %s, each person must %s"):format(title, target.settings.trust))
     end
   end

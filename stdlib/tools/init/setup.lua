@@ -1,9 +1,10 @@
 -- What one run of `luahook init` sets up: a scope of a project, for some agents.
 
 local adapters = require("agents.adapters")
-local catalog = require("tools.catalog")
+local common = require("agents.settings")
 local handlers = require("tools.settings.handlers")
 local lines = require("tools.settings.lines")
+local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
 local program = require("tools.settings.program")
 local project = require("runtime.project")
@@ -13,13 +14,6 @@ local tables = require("base.tables")
 
 local claude = adapters.part(adapters.default, "settings") ---@type agents.ClaudeSettings
 
----A script that `init` writes, and gives lines of its own.
----@class tools.Script
----@field name string "policy", or a ready-made script's
----@field file string
----@field entry catalog.Entry
----@field events table<string, true>? those that it handles, once it is registered
-
 ---@class tools.Setup
 ---@field scope agents.Scope
 ---@field project string
@@ -27,16 +21,23 @@ local claude = adapters.part(adapters.default, "settings") ---@type agents.Claud
 ---@field config string the configuration file
 ---@field sources tools.Source[] each agent's settings of this scope
 ---@field targets tools.Source[] those that are to run the scripts
+---@field mirror tools.Source? the local settings that get copies of Claude Code's shared entries
 ---@field program string
 ---@field note string? about the program
 ---@field mcp boolean?
 local Setup = {}
 Setup.__index = Setup
 
+---The events after a tool. On these, a failure that prevents masking must halt the agent.
+Setup.HALTS = { PostToolUse = true, PostToolBatch = true }
+Setup.HALT = "--on-failure=halt"
+
 ---@param scope agents.Scope
+---@param folder string? default: the agent's, or the working directory
 ---@return tools.Setup
-function Setup.new(scope)
-  local self = setmetatable({ scope = scope, project = project.folder(), sources = {} }, Setup)
+function Setup.new(scope, folder)
+  local self =
+    setmetatable({ scope = scope, project = folder or project.folder(), sources = {} }, Setup)
   if scope == "local" then self.project = claude.local_project(project.around(self.project)) end
   self.folder = claude.folder(scope, self.project)
   self.config = self.folder
@@ -49,49 +50,52 @@ function Setup.new(scope)
     self.sources[#self.sources + 1] = file
       and handlers.source(agent, { scope = scope, file = file }, self.project)
   end
+  local checkout = common.repository(self.project)
+  if scope == "project" and pathname.resolve(checkout) == pathname.resolve(self.project) then
+    local file = claude.file("local", claude.local_project(self.project)) --[[@as string]]
+    self.mirror = handlers.source(adapters.default, { scope = "local", file = file }, self.project)
+  end
   return self
 end
 
----The same, for a script whose lines name a configuration file already.
----@param config string
----@return tools.Setup
-function Setup:with_config(config)
-  local copy = setmetatable(tables.copy(self), Setup)
-  copy.config = config
-  return copy
-end
-
----@param name string
----@return tools.Script
+---@param name string "policy", or a ready-made script's
+---@return string # the file that `init` writes for it
 function Setup:script(name)
-  local file = ("%s/%s%s.lua"):format(self.folder, name, self.scope == "local" and ".local" or "")
-  return { name = name, file = file, entry = catalog[name] or { guard = true } }
+  return ("%s/%s%s.lua"):format(self.folder, name, self.scope == "local" and ".local" or "")
 end
 
----Whether a line runs the script. A local one names its project, which may have moved since.
+---Whether a handler runs whatever this setup's configuration lists. A local one names its project,
+---which may have moved since.
 ---@param handler tools.Handler
----@param script tools.Script
 ---@return boolean
-function Setup:runs(handler, script)
-  local ending = "/.claude/" .. pathname.basename(script.file)
-  for _, file in ipairs(handlers.scripts(handler)) do
-    if pathname.resolve(file) == pathname.resolve(script.file) then return true end
-    if self.scope == "local" and file:sub(-#ending) == ending then return true end
+function Setup:is_entry(handler)
+  local line = handler.line
+  if not line or line.given.scripts[1] or not line.given.config then return false end
+  if self.scope == "local" then
+    return pathname.basename(line.given.config) == project_file.LOCAL
   end
-  return false
+  return pathname.resolve(line.options.config --[[@as string]]) == pathname.resolve(self.config)
 end
 
----The script of a line that is as `init` writes one.
----@param handler tools.Handler
----@return tools.Script?
-function Setup:author(handler)
-  local line, files = handler.line, handlers.scripts(handler)
-  if not line or line.masked or #line.options.scripts ~= 1 or not files[1] then return nil end
-  local name = pathname.basename(files[1]):match("^[^.]*")
-  local script = (name == "policy" or catalog[name]) and self:script(name)
-  if not script or not self:runs(handler, script) then return nil end
-  local timed = handler.fields[handler.source.settings.timeout] ~= nil
-  return timed and (not handler.matcher or script.entry.matcher) and script or nil
+---Sets `targets` to the agents that are named and those that run luahook already; else to Claude
+---Code. They share one configuration, so a change to it concerns them all.
+---@param plan tools.Plan
+---@param named table<string, true>?
+function Setup:choose_targets(plan, named)
+  local wanted = tables.copy(named or {})
+  for _, handler in ipairs(self:handlers(plan)) do
+    wanted[handler.source.agent.name] = true
+  end
+  if not next(wanted) then wanted[adapters.default.name] = true end
+  self.targets = {}
+  for _, source in ipairs(self.sources) do
+    self.targets[#self.targets + 1] = wanted[source.agent.name] and source or nil
+    wanted[source.agent.name] = nil
+  end
+  local other = tables.keys(wanted)[1]
+  if other then
+    error(("%s has no local settings: leave out --local"):format(adapters.named(other).title), 0)
+  end
 end
 
 ---The handlers of this scope that run luahook. Faulty settings of an agent that is no target
@@ -110,13 +114,6 @@ function Setup:handlers(plan)
   return list
 end
 
----A file of this setup, as a line names it. luahook takes a relative one from the project.
----@param file string
----@return string
-function Setup:named(file)
-  return self.scope == "user" and file or pathname.relative(file, self.project)
-end
-
 ---@param source tools.Source
 ---@return string # the way to the project, from the folder that the agent takes for it
 function Setup:seen_from(source)
@@ -124,10 +121,10 @@ function Setup:seen_from(source)
   return pathname.relative(to or self.project, from or source.root)
 end
 
----The arguments that tell a line its agent, its project and its configuration.
+---The arguments that tell an entry its agent, its project and its configuration.
 ---@param source tools.Source
 ---@return string[]
-function Setup:bearings(source)
+function Setup:arguments(source)
   local list = { source.agent ~= adapters.default and "--agent=" .. source.agent.name or nil }
   local below = self:seen_from(source)
   if self.scope == "local" then -- the client names a subfolder or a worktree, if it starts there
@@ -135,7 +132,9 @@ function Setup:bearings(source)
   elseif self.scope == "project" and below ~= "." then
     list[#list + 1] = "--project=" .. below
   end
-  list[#list + 1] = "--config=" .. self:named(self.config)
+  local config = self.scope == "user" and self.config
+    or pathname.relative(self.config, self.project)
+  list[#list + 1] = "--config=" .. config
   return list
 end
 
@@ -151,9 +150,11 @@ end
 function Setup:command(source, arguments)
   local words = { shell.quote(self.program) }
   local launcher = self:shared_program()
-  if launcher then
-    local way = pathname.join(self:seen_from(source), launcher)
-    words[1] = source.settings.root_word .. "/" .. shell.quote(way)
+  local root = source.settings.root_word
+  if launcher == npm.LAUNCHER and not source.settings.any_shell then
+    words[1] = npm.prelude(self:seen_from(source)) .. "luahook"
+  elseif launcher then
+    words[1] = root .. "/" .. shell.quote(pathname.join(self:seen_from(source), launcher))
   end
   for i, argument in ipairs(arguments) do
     words[i + 1] = lines.quote(argument)

@@ -1,39 +1,62 @@
--- Takes out of the settings what `luahook init` wrote there. The scripts and their configuration
--- are the team's, and stay.
+-- Takes entries out of the settings. The scripts and their configuration are the team's, and stay.
 
 local handlers = require("tools.settings.handlers")
-local register = require("tools.init.register")
 local servers = require("tools.settings.servers")
 
----@param handler tools.Handler
----@return boolean
-local function takes_approvals(handler)
-  local first = handler.line and handler.line.given.scripts[1]
-  return first ~= nil and first.code == register.APPROVALS
+local M = {}
+
+---@param plan tools.Plan
+---@param source tools.Source
+---@param unwanted table<string, true> by each handler's place in the file
+local function remove_from(plan, source, unwanted)
+  local list, called = handlers.list(plan, source), {}
+  for i = #list, 1, -1 do -- those after one move up
+    local name, goes =
+      list[i].server and list[i].fields.server, unwanted[table.concat(list[i].path, " ")]
+    if goes then handlers.remove(plan, list[i]) end
+    if name then called[name] = called[name] or not goes end
+  end
+  for name, stays in pairs(called) do
+    if not stays then servers.remove(plan, source, name) end
+  end
 end
 
+---Removes handlers, and the MCP servers that only they call.
+---@param plan tools.Plan
+---@param list tools.Handler[] as the plan has them now
+function M.handlers(plan, list)
+  local sources, places = {}, {}
+  for _, handler in ipairs(list) do
+    local source = handler.source
+    sources[#sources + 1] = not places[source] and source or nil
+    places[source] = places[source] or {}
+    places[source][table.concat(handler.path, " ")] = true
+  end
+  for _, source in ipairs(sources) do
+    remove_from(plan, source, places[source])
+  end
+end
+
+---Removes a setup's entries from one agent's settings.
 ---@param plan tools.Plan
 ---@param setup tools.Setup
 ---@param source tools.Source
----@param names table<string, true>? of the scripts; default: all
-return function(plan, setup, source, names)
-  local list, gone, staying, called = handlers.list(plan, source), {}, 0, {}
-  for i, handler in ipairs(list) do
-    local script = setup:author(handler)
-    gone[i] = script ~= nil and (not names or names[script.name] == true)
-    if handler.line and not gone[i] and not takes_approvals(handler) then
-      staying, called[handler.fields.server or ""] = staying + 1, true
-    end
+---@param events table<string, any>? default: all
+function M.entries(plan, setup, source, events)
+  local gone, others = {}, false
+  for _, handler in ipairs(handlers.list(plan, source)) do
+    local is_ours = setup:is_entry(handler)
+    gone[#gone + 1] = is_ours and (not events or events[handler.event]) and handler or nil
+    others = others or handler.line and handler.line.given.scripts[1] ~= nil
   end
-  for i = #list, 1, -1 do
-    if gone[i] or staying == 0 and takes_approvals(list[i]) then handlers.remove(plan, list[i]) end
-    if gone[i] and not called[list[i].fields.server] then servers.remove(plan, list[i]) end
+  M.handlers(plan, gone)
+  if others and not events then
+    plan:note("%s still has entries for luahook that init did not write.", source.file)
   end
-  if plan.after[source.file] then register.approvals(plan, setup, source) end
-  if staying > 0 and not names then
-    table.insert(plan.notes, source.file .. " still has lines for luahook that init did not write.")
-  end
-  if source.settings.ours and list[1] and not handlers.list(plan, source)[1] then
-    plan:put(source.file, false)
-  end
+  if not plan.after[source.file] then return end
+  local is_empty = source.settings.ours and not handlers.list(plan, source)[1]
+    or source == setup.mirror and not next((plan:json(source.file)))
+  if is_empty then plan:put(source.file, false) end
 end
+
+return M

@@ -17,6 +17,7 @@ local tables = require("base.tables")
 ---@field callee tools.Expression? of a call
 ---@field arguments table<integer, tools.Expression>? of a call
 ---@field count integer? of a call's arguments
+---@field at_top boolean? it is outside every function
 ---@field changes true? a variable that holds it is assigned again
 
 ---@class tools.Assignment
@@ -29,6 +30,7 @@ local tables = require("base.tables")
 ---@field reads tools.Expression[]
 ---@field calls tools.Expression[]
 ---@field writes tools.Assignment[]
+---@field calls_unknown boolean? outside every function, it calls something that cannot be named
 
 ---@class tools.Frame
 ---@field found tools.Expressions
@@ -37,6 +39,7 @@ local tables = require("base.tables")
 ---@field registers table<integer, tools.Expression> from 0
 ---@field filled table<integer, integer> the instruction that last set each register
 ---@field read_on table<string, integer> the line that last read each key
+---@field at_top boolean
 ---@field pc integer
 ---@field now tools.Instruction
 local Frame = {}
@@ -81,6 +84,7 @@ function Frame:read(owner, key)
   local field = owner and key and key.text and { owner = owner, key = key.text }
   if field then
     field.line, self.read_on[field.key] = self.now.line, self.now.line
+    field.at_top = self.at_top
     table.insert(self.found.reads, field)
   end
   self:set(self.now.a, field or nil)
@@ -97,7 +101,7 @@ function Frame:write(owner, key)
   table.insert(self.found.writes, write)
 end
 
----@type fun(found: tools.Expressions, prototype: tools.Prototype, upvalues: table)
+---@type fun(found: tools.Expressions, prototype: tools.Prototype, upvalues: table, at_top: boolean?)
 local walk
 
 ---Any other instruction sets register A to something unknown, unless it is INERT.
@@ -149,7 +153,12 @@ function STEPS.CALL(frame, i, r)
   local count = i.b > 0 and i.b - 1 or nil -- else the last gives any number of values
   local arguments = table.move(r, i.a + 1, i.a + (count or 2), 1, {})
   local call = r[i.a] and { callee = r[i.a], arguments = arguments, count = count, line = i.line }
-  if call then table.insert(frame.found.calls, call) end
+  if call then
+    call.at_top = frame.at_top
+    table.insert(frame.found.calls, call)
+  elseif frame.at_top then
+    frame.found.calls_unknown = true
+  end
   frame:forget_from(i.a)
   if i.c ~= 1 then frame:set(i.a, call) end
 end
@@ -164,8 +173,8 @@ function STEPS.CLOSURE(frame, i, r)
   walk(frame.found, child, upvalues)
 end
 
-function walk(found, prototype, upvalues)
-  local frame = { found = found, prototype = prototype, upvalues = upvalues }
+function walk(found, prototype, upvalues, at_top)
+  local frame = { found = found, prototype = prototype, upvalues = upvalues, at_top = at_top }
   frame.registers, frame.filled, frame.read_on = {}, {}, {}
   setmetatable(frame, Frame)
   local forks = {} -- by the instruction that is jumped to, the first that jumps there
@@ -186,6 +195,6 @@ end
 ---@return tools.Expressions
 return function(chunk)
   local found = { reads = {}, calls = {}, writes = {} }
-  walk(found, bytecode(globals.dump(chunk)), { [0] = { globals = true } })
+  walk(found, bytecode(globals.dump(chunk)), { [0] = { globals = true } }, true)
   return found
 end

@@ -24,6 +24,8 @@ local verdicts = require("runtime.verdict")
 ---@field handled table<string, true> events
 ---@field used table<string, true> ready-made scripts
 ---@field files table<string, true> all that were read
+---@field called table<string, true> luahook's functions, such as "rewrite_output" or "proc.run"
+---@field acts_at_top boolean? it has code outside its handlers, which would run on every event
 
 ---A call, with what is needed to judge it.
 ---@class tools.Site
@@ -49,6 +51,9 @@ function CALLS.on(site)
     end
   end
 end
+
+CALLS["final.on"] = CALLS.on
+CALLS["final.mask"] = function(site) site.survey.handled.PostToolUse = true end
 
 function CALLS.use(site)
   local name, given = site.first, site.call.arguments[2]
@@ -81,6 +86,10 @@ function CALLS.on_failure(site)
   if not site.first or verdicts.MODES[site.first] then return end
   error("on_failure: unknown mode " .. suggest.among(site.first, verdicts.MODES), 0)
 end
+
+---Calls that only set a script up, whatever the event.
+local DECLARING =
+  tables.set({ "on", "use", "require", "on_failure", "final.on", "final.mask", "proc.needs" })
 
 ---Each asks for its grant as a run would.
 ---@type table<string, fun(first: string?, argv: string[]?): any>
@@ -131,6 +140,7 @@ local function survey_file(unit, file, survey, follow)
   end
   for _, read in ipairs(file.reads) do
     local name = Unit.global(read)
+    survey.acts_at_top = survey.acts_at_top or read.at_top and name == "event"
     if name and not unit.known[name] and not unit.open then
       attempt(read.line, diagnose.undefined, name, unit.known)
     end
@@ -139,10 +149,13 @@ local function survey_file(unit, file, survey, follow)
     local name = unit:name_of(call.callee) or ""
     local site = { unit = unit, call = call, survey = survey, follow = follow }
     site.place, site.first = ("%s:%d"):format(file.name, call.line), Unit.text(call.arguments[1])
+    survey.called[name] = true
+    survey.acts_at_top = survey.acts_at_top or call.at_top and not DECLARING[name]
     attempt(call.line, check_member, unit, name)
     if CALLS[name] then attempt(call.line, CALLS[name], site) end
     if GRANTED[name] then note_grant(site, GRANTED[name]) end
   end
+  survey.acts_at_top = survey.acts_at_top or file.calls_unknown
   table.sort(faults, function(a, b) return seen[a] < seen[b] or seen[a] == seen[b] and a < b end)
   tables.extend(survey.faults, faults)
 end
@@ -150,10 +163,10 @@ end
 ---Surveys a script, with its modules and the scripts that it uses.
 ---@param script { path: string?, code: string?, folder: string? } folder: where its lib/ is
 ---@param given runtime.Options? whose grants are meant
----@param texts table<string, string>? files that are not on the disk yet
+---@param texts table? files that are not on the disk yet
 ---@return tools.Survey
 return function(script, given, texts)
-  local survey = { faults = {}, missing = {}, handled = {}, used = {}, files = {} }
+  local survey = { faults = {}, missing = {}, handled = {}, used = {}, files = {}, called = {} }
   local waiting, known = { script }, {}
   local function follow(path) table.insert(waiting, { path = pathname.resolve(path) or path }) end
   local before = run.options

@@ -1,7 +1,9 @@
 -- The hooks in any agent's settings: lists them, adds one, and takes one out.
 
 local adapters = require("agents.adapters")
+local configuration = require("runtime.config.apply")
 local document = require("base.document")
+local json = require("base.json")
 local lines = require("tools.settings.lines")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
@@ -9,8 +11,6 @@ local splice = require("tools.settings.splice")
 local tables = require("base.tables")
 
 local M = {}
-
-M.MARGIN = 5 -- seconds that the client waits beyond our deadline
 
 local ORDER = {
   "matcher",
@@ -126,6 +126,13 @@ function M.list(plan, source)
   return list
 end
 
+---What a handler says, as text that is the same for identical handlers in any file.
+---@param handler tools.Handler
+---@return string
+function M.identity(handler)
+  return json.encode({ handler.key, handler.matcher or "", handler.fields })
+end
+
 ---The files that a handler's line runs, as project.locate names them.
 ---@param handler tools.Handler
 ---@return string[]
@@ -152,11 +159,12 @@ end
 ---What the client's timeout should be, in its own unit.
 ---@param source tools.Source
 ---@param event string
----@param deadline number ours, in seconds
+---@param options runtime.Options
 ---@return integer
-function M.timeout(source, event, deadline)
-  local _, most = source.settings.patience(event)
-  return math.min(math.ceil(deadline) + M.MARGIN, most or math.maxinteger) * source.settings.second
+function M.timeout(source, event, options)
+  local seconds = options.listed and configuration.CLIENT_TIMEOUT
+    or math.ceil(options.timeout) + configuration.MARGIN
+  return math.min(seconds, source.agent.events[event].patience or seconds) * source.settings.second
 end
 
 ---A handler's fields, in the order in which people write them.
@@ -178,7 +186,7 @@ function M.command(source, event, command, options, guard)
   local fields = {
     type = "command",
     [settings.command] = command .. (closing and closing.ending or ""),
-    [settings.timeout] = M.timeout(source, event, options.timeout),
+    [settings.timeout] = M.timeout(source, event, options),
   }
   if closing and closing.field then fields[closing.field] = closing.value end
   return M.ordered(fields)

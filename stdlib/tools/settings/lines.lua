@@ -2,6 +2,7 @@
 
 local adapters = require("agents.adapters")
 local flags = require("runtime.flags")
+local npm = require("tools.settings.npm")
 local options = require("runtime.options")
 local pathname = require("base.pathname")
 local shell = require("shell")
@@ -17,6 +18,7 @@ local M = {}
 ---@field written string[]? each argument as it stands there, if each stands by itself
 ---@field head string? the text before them, unless they are a list
 ---@field tail string? and after them
+---@field prelude string? what comes before the head, to find the npm package
 ---@field serves boolean? it is `luahook mcp`
 ---@field closing agents.Closing? the one that it ends in
 ---@field ending string? as it spells that
@@ -105,7 +107,8 @@ end
 ---@param source tools.Source
 ---@return table?
 local function shell_line(text, source)
-  local line = {}
+  local line = { prelude = npm.prelude_of(text) }
+  text = text:sub(#(line.prelude or "") + 1)
   for _, closing in pairs({ source.settings.closed, source.settings.open }) do
     local at = closing.ending and text:find(closing.pattern or closing.ending .. "$")
     if at then
@@ -232,7 +235,7 @@ function M.rewrite(line, terms, source)
   end
   if not line.head then return "args", words end
   local text = ("%s %s%s"):format(line.head, table.concat(words, " "), line.tail)
-  return source.settings.command, text .. (line.ending or "")
+  return source.settings.command, (line.prelude or "") .. text .. (line.ending or "")
 end
 
 return M

@@ -102,6 +102,11 @@ function Plan:include(name, where, item)
   self:set(name, splice.within(where, #list + 1), item)
 end
 
+---Adds to what the user is told.
+---@param format string
+---@param ... any
+function Plan:note(format, ...) table.insert(self.notes, format:format(...)) end
+
 ---@return string[] # the files that it changes
 function Plan:changed()
   local list = {}

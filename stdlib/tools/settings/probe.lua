@@ -7,6 +7,7 @@ local fakes = require("tools.testing.fakes")
 local filesystem = require("base.filesystem")
 local folders = require("runtime.folder")
 local grants = require("runtime.sandbox.grants")
+local index = require("runtime.ready_made.index")
 local json = require("base.json")
 local matchers = require("runtime.matcher")
 local pathname = require("base.pathname")
@@ -24,15 +25,13 @@ local events = adapters.dialect.events
 ---@field matchers table<string, true> those of `on` calls, each as "EVENT MATCHER"
 ---@field missing table<string, string|true> the grants that are lacking, as flags; and the line that needs each, if known
 ---@field files table<string, true> the team's own that are loaded
+---@field called table<string, true> luahook's functions that those call
+---@field acts_at_top boolean? they have code outside their handlers
 ---@field faults string[] in their text
 ---@field surveyed boolean? whether `proc.needs` has had its turn, which may be long
 ---@field failure string? of a run, for another cause than a grant
 
 M.FILE = "luahook-probe.md"
-
----The event that a ready-made script can do without. A policy or a line written for 0.1.0 does
----not expect it.
-local SPARE = { ["protect-files"] = "UserPromptSubmit" }
 
 local MAX_GRANTS = 8 -- that one run may turn out to lack, one after another
 
@@ -45,6 +44,7 @@ function M.nothing()
     matchers = {},
     missing = {},
     files = {},
+    called = {},
     faults = {},
   }
 end
@@ -52,7 +52,7 @@ end
 ---@param found tools.Findings
 ---@param more table some of the same sets
 function M.merge(found, more)
-  for _, set in ipairs({ "handled", "named", "used", "matchers", "files" }) do
+  for _, set in ipairs({ "handled", "named", "used", "matchers", "files", "called" }) do
     for key in pairs(more[set] or {}) do
       found[set][key] = true
     end
@@ -76,7 +76,8 @@ function M.run(options, event, world)
   local otherwise = { stdout = "?? probe\0", code = world.code }
   local enter = fakes.within({ files = files, otherwise = otherwise }, scratch.path)
   local trial = tables.copy(options)
-  trial.timeout, trial.dry_run = math.max(trial.timeout, 1), nil
+  trial.timeout, trial.dry_run, trial.partly_dry = math.max(trial.timeout, 1), nil, nil
+  trial.run_timeout = math.max(trial.run_timeout, 1)
   return collect.run(trial, payload, function(trace)
     trace.survey = world.survey
     enter(trace)
@@ -160,6 +161,10 @@ function M.text(options, files)
     local result = survey(script, own, files --[[@as table?]])
     M.merge(found, result)
     M.merge(found, { named = result.handled })
+    for name in pairs(result.used) do
+      M.merge(found, { handled = index[name].events })
+    end
+    found.acts_at_top = found.acts_at_top or result.acts_at_top
     tables.extend(found.faults, result.faults)
     for _, missing in ipairs(result.missing) do
       found.missing[missing.flag] = found.missing[missing.flag] or missing.place
@@ -181,42 +186,31 @@ function M.text(options, files)
   return found
 end
 
----Whether an event is handled only by a ready-made script that can do without it.
----@param found tools.Findings
----@param event string
----@return boolean
-function M.is_spare(found, event)
-  for name in pairs(found.used) do
-    if SPARE[name] == event then return not found.named[event] end
-  end
-  return false
-end
-
----Both, on every event that the scripts turn out to handle. A spare one on which they fail is
----not counted among those.
+---Reads the scripts, and runs them on each event that they turn out to handle. Scripts that name
+---no event are taken to be for PreToolUse.
 ---@param options runtime.Options
----@param matcher string
 ---@param files table<string, string|false>?
+---@param is_wanted fun(event: string): any
+---@param also table<string, true>? events to count as handled
 ---@return tools.Findings
-function M.all(options, matcher, files)
-  local found, tried = M.text(options, files), {}
-  local name = "PreToolUse" ---@type string?
-  while name and not found.failure do
-    M.event(options, name, matcher, files, found)
-    if found.failure and M.is_spare(found, name) then
-      found.failure, tried[name] = nil, false
-    else
-      tried[name] = true
-    end
-    name = nil
-    for other in pairs(found.handled) do
-      name = tried[other] == nil and other or name
-    end
+---@return table<string, string> failures by event
+function M.all(options, files, is_wanted, also)
+  local found, tried, failures = M.text(options, files), {}, {}
+  M.merge(found, { handled = also, named = also })
+  local function visit(name)
+    tried[name] = true
+    if not is_wanted(name) then return end
+    failures[name], found.failure = M.event(options, name, "", files, found).failure, nil
   end
-  for event in pairs(found.handled) do
-    found.handled[event] = tried[event] or nil
-  end
-  return found
+  if not next(found.handled) then visit("PreToolUse") end -- the names may be worked out in a run
+  if not next(found.handled) then found.handled.PreToolUse = true end
+  repeat
+    local count = #tables.keys(tried)
+    for _, name in ipairs(tables.keys(found.handled)) do
+      if not tried[name] then visit(name) end
+    end
+  until count == #tables.keys(tried)
+  return found, failures
 end
 
 return M

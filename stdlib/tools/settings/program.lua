@@ -3,12 +3,13 @@
 local child = require("base.child")
 local config = require("runtime.config.file")
 local host_os = require("host.os")
+local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
 local starter = require("tools.settings.starter")
 
 local M = {}
 
-local LAUNCHER = "node_modules/.bin/luahook"
+local LAUNCHER = npm.LAUNCHER
 
 ---The luahook on the client's PATH. npx adds a folder to ours that the client's lacks.
 ---@return string?

@@ -3,15 +3,19 @@
 local config = require("runtime.config.file")
 local flags = require("runtime.flags")
 local splice = require("tools.settings.splice")
+local tables = require("base.tables")
 
 local ABOUT = {
   ["$schema"] = "This schema.",
   requires = "The oldest luahook that may read this file.",
   options = "For every script.",
-  scripts = "Each script's own options, by its path from this file's folder.",
+  scripts = "The scripts to run, by their paths from this file's folder, with their options.",
+  run = "false: the script keeps its grants, and does not run.",
+  events = "The only events that the script runs on.",
+  ["skip-events"] = "Events that the script does not run on.",
   ["on-failure"] = "What a failure does. The default is deny.",
   asks = "deny: every ask is a denial. dialog: Gemini CLI asks with its own dialog.",
-  timeout = "The deadline, in seconds. The default is 5. The client's timeout must be above it.",
+  timeout = "The deadline, in seconds. The default is 5.",
   ["max-memory"] = "The memory cap, in MiB. The default is 256.",
   ["allow-run"] = "Programs: names on PATH, paths, or globs for paths in the project. * is all.",
   ["allow-read"] = "Files and folders to read, besides the project. * is all.",
@@ -30,12 +34,13 @@ local TYPES = {
   array = { type = "array", items = { type = "string", minLength = 1 } },
 }
 
-local SECTION = { ["$ref"] = "#/definitions/section" }
-
 local SHAPES = {
   requires = { pattern = "^[0-9]+\\.[0-9]+\\.[0-9]+$" },
-  options = { allOf = { SECTION } },
-  scripts = { propertyNames = { pattern = "\\.lua$|/" }, additionalProperties = SECTION },
+  options = { allOf = { { ["$ref"] = "#/definitions/options" } } },
+  scripts = {
+    propertyNames = { pattern = "\\.lua$|/" },
+    additionalProperties = { ["$ref"] = "#/definitions/script" },
+  },
 }
 
 ---@param key string
@@ -58,6 +63,10 @@ end
 for key, flag in pairs(config.settings()) do
   settings[key] = property(key, TYPES[flag.type], { enum = flag.choices })
 end
+local of_script = tables.copy(settings)
+for key, kind in pairs(config.SCRIPT_KEYS) do
+  of_script[key] = property(key, TYPES[kind])
+end
 
 return splice.document({
   ["$schema"] = "http://json-schema.org/draft-07/schema#",
@@ -66,6 +75,7 @@ return splice.document({
   properties = keys,
   additionalProperties = false,
   definitions = {
-    section = { type = "object", properties = settings, additionalProperties = false },
+    options = { type = "object", properties = settings, additionalProperties = false },
+    script = { type = "object", properties = of_script, additionalProperties = false },
   },
 })

@@ -10,7 +10,7 @@ local tables = require("base.tables")
 
 local M = {}
 
----Where a script's options stand in the file, or would.
+---Where a script's section is in the file, or would be.
 ---@param plan tools.Plan
 ---@param config string
 ---@param script string absolute
@@ -50,6 +50,21 @@ function M.write(plan, config, where, arguments, grants)
       plan:include(config, place, item)
     end
   end
+end
+
+---Adds events to a section's "events" or "skip-events".
+---@param plan tools.Plan
+---@param config string
+---@param where string[] the list's path
+---@param events table<string, true>
+function M.add_events(plan, config, where, events)
+  local all = tables.copy(events)
+  local old = plan:get(config, where, "array")
+  for _, event in ipairs(old) do
+    all[event] = true
+  end
+  local names = tables.keys(all)
+  if #names > #old then plan:set(config, where, splice.inline(names)) end
 end
 
 ---@param missing table<string, any> flags that each give one grant

@@ -2,6 +2,7 @@
 
 local adapters = require("agents.adapters")
 local handlers = require("tools.settings.handlers")
+local json = require("base.json")
 local splice = require("tools.settings.splice")
 local tables = require("base.tables")
 
@@ -32,22 +33,39 @@ end
 ---@param name string
 function M.deny(plan, source, name) plan:include(source.file, DENIED, "mcp__" .. name) end
 
----Lists a server, unless one has that name.
+---Where a scope lists a server.
+---@param source tools.Source
+---@param name string
+---@return string file
+---@return string[] path in it
+function M.place(source, name)
+  local file, where = (source.settings --[[@as agents.ClaudeSettings]]).servers(source, source.root)
+  return file, splice.within(where, name)
+end
+
+---Lets the hooks call the project's server of this name, and not the model.
+---@param plan tools.Plan
+---@param source tools.Source
+---@param name string
+function M.enable(plan, source, name)
+  M.deny(plan, source, name)
+  plan:include(source.file, ENABLED, name)
+end
+
+---Lists a server, in place of any that has its name.
 ---@param plan tools.Plan
 ---@param source tools.Source
 ---@param name string
 ---@param program string
 ---@param arguments string[]
 function M.add(plan, source, name, program, arguments)
-  local settings = source.settings --[[@as agents.ClaudeSettings]]
-  local file, where = settings.servers(source, source.root)
-  where[#where + 1] = name
-  if not next(plan:get(file, where, "object")) then
-    local args = tables.extend({ "mcp" }, arguments)
-    plan:set(file, where, handlers.ordered({ command = program, args = args }))
+  local file, where = M.place(source, name)
+  local server = { command = program, args = tables.extend({ "mcp" }, arguments) }
+  if json.encode(plan:get(file, where, "object")) ~= json.encode(server) then
+    plan:set(file, where, handlers.ordered(server))
   end
+  if source.scope == "project" then return M.enable(plan, source, name) end
   M.deny(plan, source, name)
-  if source.scope == "project" then plan:include(source.file, ENABLED, name) end
 end
 
 ---@param source tools.Source
@@ -61,18 +79,19 @@ function M.handler(source, event, name, options)
     server = name,
     tool = "hook",
     input = M.input(event),
-    timeout = handlers.timeout(source, event, options.timeout),
-    onFailure = options.on_failure ~= "warn" and "block" or nil,
+    timeout = handlers.timeout(source, event, options),
+    onFailure = handlers.must_close(source.agent.events[event], options, true) and "block" or nil,
   })
 end
 
----Takes out all that `add` wrote for a handler's server.
+---Takes out all that `add` or `enable` wrote.
 ---@param plan tools.Plan
----@param handler tools.Handler
-function M.remove(plan, handler)
-  local server, name, file = handler.server, handler.fields.server, handler.source.file
-  if not server then return end
-  plan:set(server.file, server.path, nil)
+---@param source tools.Source
+---@param name string
+function M.remove(plan, source, name)
+  local list, place = M.place(source, name)
+  if next(plan:get(list, place, "object")) then plan:set(list, place, nil) end
+  local file = source.file
   for where, item in pairs({ [DENIED] = "mcp__" .. name, [ENABLED] = name }) do
     for i, other in ipairs(plan:get(file, where, "array")) do
       if other == item then

@@ -44,8 +44,8 @@ end)
 ]],
 }
 
----The first release that reads a configuration file.
-M.REQUIRES = "0.2.0"
+---The first release that gives each script of a configuration its own options.
+M.REQUIRES = "0.3.0"
 
 M.CONFIG = ([[
 {
@@ -58,6 +58,15 @@ M.CONFIG = ([[
   "scripts": {}
 }
 ]]):format(M.REQUIRES)
+
+---The generated and the personal files in a project's .claude.
+M.IGNORED = {
+  "/luahook-types/",
+  "/settings.local.json",
+  "/luahook.local.json",
+  "/*.local.lua",
+  "/*.local_test.lua",
+}
 
 M.LUARC = [[
 {

@@ -12,6 +12,7 @@ local process = require("host.process")
 local project = require("runtime.project")
 local run = require("runtime.run")
 local tables = require("base.tables")
+local trust = require("runtime.trust")
 
 local M = {}
 
@@ -142,6 +143,7 @@ end
 ---@param lay fun(files: table?)
 local function fake_programs(world, trace, lay)
   local programs, which = world.programs or {}, child.which
+  function trust.covers_project() return true end ---@diagnostic disable-line: duplicate-set-field
   function child.which(name) ---@diagnostic disable-line: duplicate-set-field
     if programs[name] == nil then return which(name) end
     return programs[name] and "/fake/bin/" .. name or nil

@@ -232,16 +232,16 @@ t.case("a wrong option is named, with the valid ones", function()
     "'allow' (valid: ask, deny, off, warn)"
   )
   t.fails(with("{ add = { { id = 'x' } } }")(t.bash("ls")), "add[1] needs")
-  for _, name in ipairs({
-    "protect-files",
-    "guard-secrets",
-    "format",
-    "notify",
-    "git-context",
-    "test-gate",
+  for name, event in pairs({
+    ["protect-files"] = t.bash("ls"),
+    ["guard-secrets"] = t.bash("ls"),
+    format = t.event("PostToolUse", { tool_name = "Write" }),
+    notify = t.event("Notification"),
+    ["git-context"] = t.event("SessionStart"),
+    ["test-gate"] = t.event("SessionStart"),
   }) do
     t.fails(
-      t.hook("-e", ("use('%s', { colour = 1 })"):format(name))(t.bash("ls")),
+      t.hook("-e", ("use('%s', { colour = 1 })"):format(name))(event),
       "unknown option 'colour'"
     )
   end
