@@ -41,6 +41,7 @@ typedef struct {
   const char *text[CHANNELS]; /* for descriptors 1 to 3; NULL is nothing */
   const char *source;         /* the running script, as Lua names its chunk */
   const char *progress;       /* what the standby needs to take over */
+  const char *place;          /* goes in each hole before the cause, and needs no escape */
 } Answer;
 
 #define UNREAD "luahook" HOLE " before an event was read. " MEND
@@ -53,6 +54,7 @@ static const Answer no_event = {
      "\"modifiedPrompt\":\"" UNREAD "\","
      "\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"" UNREAD "\"}}\n",
      UNREAD "\n", NULL},
+    NULL,
     NULL,
     NULL};
 
@@ -103,7 +105,9 @@ static bool put(int fd, const char *text, size_t size) {
 static bool put_filled(int fd, const char *text, const char *cause) {
   const char *hole;
   while (cause != NULL && (hole = strstr(text, HOLE)) != NULL) {
-    if (!put(fd, text, (size_t)(hole - text)) || !put(fd, cause, strlen(cause))) return false;
+    const char *place = prepared->place != NULL ? prepared->place : "";
+    if (!put(fd, text, (size_t)(hole - text)) || !put(fd, place, strlen(place))) return false;
+    if (!put(fd, cause, strlen(cause))) return false;
     text = hole + strlen(HOLE);
   }
   return put(fd, text, strlen(text));
@@ -306,14 +310,15 @@ static Answer check_answer(lua_State *L) {
   return answer;
 }
 
-/* prepare(status, stdout, stderr, report, source, progress) */
+/* prepare(status, stdout, stderr, report, source, progress, place) */
 static int l_prepare(lua_State *L) {
-  enum { STRINGS = CHANNELS + 2 };
+  enum { STRINGS = CHANNELS + 3 };
   lua_settop(L, 1 + STRINGS);
   Answer *answer = lua_newuserdatauv(L, sizeof *answer, STRINGS);
   *answer = check_answer(L);
-  answer->source = lua_tostring(L, STRINGS);
-  answer->progress = lua_tostring(L, 1 + STRINGS);
+  answer->source = lua_tostring(L, CHANNELS + 2);
+  answer->progress = lua_tostring(L, CHANNELS + 3);
+  answer->place = lua_tostring(L, CHANNELS + 4);
   for (int i = 1; i <= STRINGS; i++) {
     lua_pushvalue(L, 1 + i);
     lua_setiuservalue(L, -2, i);

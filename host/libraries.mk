@@ -40,7 +40,7 @@ PCRE2_C = $(filter-out %/pcre2_dftables.c %/pcre2_fuzzsupport.c %/pcre2_jit_test
 	$(wildcard $(PCRE2_SOURCE)/src/pcre2_*.c)) # less its tools, and what other files include
 
 # A table of strings that a usual run does not outgrow.
-LUA_OPTIONS = -DLUA_USE_POSIX -DMINSTRTABSIZE=2048
+LUA_OPTIONS = -DLUA_USE_POSIX -DMINSTRTABSIZE=4096
 
 # What PCRE2's configure would make, as its NON-AUTOTOOLS-BUILD describes.
 CONFIGURED = $(addprefix $(BUILD)/pcre2/,config.h pcre2.h pcre2_chartables.c)

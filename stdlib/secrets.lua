@@ -82,11 +82,17 @@ local function scatter(value, texts)
   return copied(value)
 end
 
----Every format has 20 characters without a blank, or is a URL. Most commands have neither.
----@param text string
+---Every format has 20 characters without a blank, or is a URL. Most commands have neither, and
+---nor do many short outputs.
+---@param texts string[]
 ---@return boolean
-local function may_have_format(text)
-  return #text >= SHORT or text:find(LONG_WORD) ~= nil or text:find("://", 1, true) ~= nil
+local function may_have_format(texts)
+  local size = 0
+  for _, text in ipairs(texts) do
+    size = size + #text
+    if size >= SHORT or text:find(LONG_WORD) or text:find("://", 1, true) then return true end
+  end
+  return false
 end
 
 ---@param value any
@@ -98,11 +104,11 @@ local function scan(value, options)
   options = check.options(options, OPTIONS, "secrets")
   local names, values = options.names ~= false, options.values ~= false
   local texts, keys = gather(value)
-  if not (texts[2] or texts[1] and (names or values or may_have_format(texts[1]))) then
-    return {}, texts, {}
-  end
+  local formats = may_have_format(texts)
+  if not (formats or texts[1] and (names or values)) then return {}, texts, {} end
   local findings, places = scanner.find({
     texts = texts,
+    formats = formats,
     keys = names and keys or nil,
     known = values and known() or {},
     exempt = options.exempt,

@@ -84,7 +84,11 @@ end
 ---@return boolean? invalid whether the shell itself would reject it
 function tool.commands()
   local call = parsed()
-  return copy(call.commands, {}), call.complete, call.message, call.invalid
+  local is_careful = run.script and run.script.builtin -- the ready-made scripts change nothing in them
+  return is_careful and call.commands or copy(call.commands, {}),
+    call.complete,
+    call.message,
+    call.invalid
 end
 
 ---@return calls.Files

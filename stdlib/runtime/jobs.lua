@@ -19,7 +19,7 @@ local M = {}
 ---@field text string? nil if it cannot be read
 ---@field problem string? why not
 ---@field skipped boolean? it has nothing to do on this event, except perhaps to mask
----@field is_wrapper boolean? it only uses ready-made scripts
+---@field uses runtime.Use[]? its calls of `use`, if it has no other code
 ---@field masker { name: string, options: table? }? the ready-made script in its text that masks
 ---@field only_masks boolean? it does nothing else, so its failure leaves nothing to mask with
 ---@field has_masked boolean? it has called `final.mask` through that script
@@ -42,34 +42,24 @@ local function expand(argument)
   return paths or { path }, problem
 end
 
----@param names string[] of ready-made scripts
----@return boolean
-local function any_handles_event(names)
-  for _, name in ipairs(names) do
-    if outline.handles_event(name) then return true end
-  end
-  return false
-end
-
 ---Works out from a job's text whether it needs to run, and whether it masks.
 ---@param job runtime.Job
 local function read_outline(job)
-  local event, text = run.event.hook_event_name, job.text or ""
-  local wrapped = job.text and outline.wrapped(text)
-  local may_mask = not wrapped
-  for _, used in ipairs(wrapped or {}) do
-    may_mask = may_mask or index[used].masks
-  end
-  local name, options = outline.masker(may_mask and text or "", job.folder)
-  job.masker = name and { name = name, options = options }
-  job.skipped = not configuration.runs_on(job, event) or wrapped and not any_handles_event(wrapped)
-  for _, used in ipairs(job.skipped and run.trace and wrapped or {}) do
-    for handled in pairs(index[used].events) do
+  local event, uses = run.event.hook_event_name, job.text and outline.wrapped(job.text)
+  local has_work = not uses
+  for _, use in ipairs(uses or {}) do
+    has_work = has_work or outline.handles_event(use.name)
+    if index[use.name].masks then job.masker = job.masker or tables.copy(use) end
+    for handled in pairs(run.trace and index[use.name].events or {}) do
       run.record("handled", handled)
     end
   end
-  job.is_wrapper = wrapped ~= nil
-  job.only_masks = name and wrapped and not wrapped[2] and event == "PostToolUse"
+  if job.text and not uses then
+    local name, options = outline.masker(job.text, job.folder)
+    job.masker = name and { name = name, options = options }
+  end
+  job.uses, job.skipped = uses, not (has_work and configuration.runs_on(job, event))
+  job.only_masks = job.masker and uses and not uses[2] and event == "PostToolUse"
 end
 
 ---@param argument runtime.Argument

@@ -57,7 +57,7 @@ local function run_nested(script, given)
     steps.fail(nil, problem --[[@as string]])
   end
   run.script = script.caller
-  if not run.job.is_wrapper then standby.prepare() end -- a wrapper has no code of its own to blame
+  if not run.job.uses then standby.prepare() end -- a wrapper has no code of its own to blame
 end
 
 ---@param name string
@@ -79,29 +79,31 @@ local function is_needed(name)
   return index[name].masks or outline.handles_event(name)
 end
 
+---@param name string
+---@param given table?
+---@param user string the script that uses it
+---@param line integer?
+local function use_ready_made(name, given, user, line)
+  if not is_needed(name) then return end
+  local masker = run.job.masker
+  if masker and masker.name == name then masker.options = nil end -- if they fail, once is enough
+  run_nested(ready_made(name, { script = user, line = line }), given)
+end
+
 ---@param name any
 ---@param given any
 local function use(name, given)
   check.expect(name, "string", "use: the name")
   check.expect(given, "table?", "use: the options")
   local caller = run.script --[[@as runtime.Script]]
-  local script
   if options.is_word(name) then
-    if not is_needed(name) then return end
     local user, line = host.where()
-    local masker = run.job.masker
-    if masker and masker.name == name then masker.options = nil end -- if they fail, once is enough
-    script = ready_made(name, { script = user or caller.name, line = line })
-  else
-    local path = project.absolute(name, caller.folder)
-    if not filesystem.stat(path) then check.misuse("use: there is no %s", path) end
-    script = { name = path, folder = path:match("^(.*)/") }
+    return use_ready_made(name, given, user or caller.name, line)
   end
-  script.depth = (caller.depth or 0) + 1
-  if script.depth > MAX_DEPTH then
-    check.misuse("use: %s is nested over %d deep", name, MAX_DEPTH)
-  end
-  run_nested(script, given)
+  local path, depth = project.absolute(name, caller.folder), (caller.depth or 0) + 1
+  if not filesystem.stat(path) then check.misuse("use: there is no %s", path) end
+  if depth > MAX_DEPTH then check.misuse("use: %s is nested over %d deep", name, MAX_DEPTH) end
+  run_nested({ name = path, folder = path:match("^(.*)/"), depth = depth }, given)
 end
 
 ---@param mode runtime.Mode
@@ -134,8 +136,17 @@ M.GLOBALS = {
 ---@return runtime.Script
 local function script_of(job)
   local script = { name = job.name, folder = job.folder, modules = {} }
-  script.env = globals.new(script, M.GLOBALS)
+  script.env = job.uses and {} or globals.new(script, M.GLOBALS)
   return script
+end
+
+---A wrapper's calls are known from its text, so it need not be compiled.
+---@param job runtime.Job
+local function run_wrapper(job)
+  for _, call in ipairs(job.uses) do
+    local _, breaks = job.text:sub(1, call.at):gsub("\n", "")
+    use_ready_made(call.name, call.options, job.name, breaks + 1)
+  end
 end
 
 ---@param job runtime.Job
@@ -145,6 +156,7 @@ local function script_step(job, mode)
   local script = script_of(job)
   local function body()
     job.has_begun = true
+    if job.uses then return M.call(run_wrapper, job) end
     local chunk, problem = nil, job.problem
     if not problem then
       chunk, problem = compile.file(job.name, script.env, job.text)

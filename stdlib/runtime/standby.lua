@@ -13,7 +13,6 @@ local verdicts = require("runtime.verdict")
 
 local M = {}
 
-local CULPRIT = "<luahook~script>" -- in an answer that serves for any script
 local RECOVERY = 2 -- seconds that a standby has to take over
 
 ---What a standby is told when it takes over.
@@ -41,7 +40,7 @@ local function failure_in(mode)
   local known, key = failures(), mode .. (run.job.asks or "")
   if not known[key] then
     local verdict = { fields = {} }
-    verdicts.fail(verdict, mode, CULPRIT .. host.HOLE)
+    verdicts.fail(verdict, mode, host.HOLE)
     known[key] = { is_final = verdicts.is_final(verdict), verdict = verdict }
   end
   return known[key]
@@ -83,31 +82,23 @@ local function culprit()
   return name, (name or "") .. (site.line and ":" .. site.line or "")
 end
 
----@param text string
----@param place string
----@return string
-local function replace(text, place)
-  local from, to = text:find(CULPRIT, 1, true)
-  return from and text:sub(1, from - 1) .. place .. replace(text:sub(to + 1), place) or text
-end
-
----The answer for a failure when the verdict is still empty, without rendering it again.
+---Prepares the answer for a failure while the verdict is still empty, without rendering it again.
 ---@param mode runtime.Mode
 ---@param place string
----@return integer? status nil if that will not do
----@return string? stdout
----@return string? stderr
-local function usual_answer(mode, place)
+---@param source string?
+---@return boolean # false if that answer will not do
+local function prepare_usual(mode, place, source)
   local verdict = run.verdict
   local is_empty = not next(verdict.fields) and not next(verdict, (next(verdict)))
-  if not is_empty or run.trace or not run.step or run.step.has_standby or run.job.dry_run then
-    return nil
-  end
-  if mode == "warn" or not place:find("^[%w/.: _-]*$") then return nil end -- these need encoding
+  local is_plain = not (run.trace or run.job.dry_run or run.step and run.step.has_standby)
+  local is_settled = run.step or not run.kind.native -- `answer.begin` may yet add to the event
+  if not (is_empty and is_plain and is_settled) then return false end
+  if mode == "warn" or place:match("^[%]^-~ !#-[]*") ~= place then return false end -- these need encoding
   local failure = failure_in(mode)
   failure.answer = failure.answer or { answer.render(failure.verdict) }
   local status, stdout, stderr = table.unpack(failure.answer, 1, 3)
-  return status, stdout and replace(stdout, place), stderr and replace(stderr, place)
+  host.prepare(status, stdout, stderr, nil, source, nil, place ~= "" and ": " .. place or nil)
+  return true
 end
 
 ---Tells the host what to do if the run is cut short from here on.
@@ -115,8 +106,7 @@ end
 function M.prepare(problem)
   local step, mode, name, place = run.step or {}, own_mode(), culprit()
   local source = run.script and not run.script.site and "@" .. run.script.name or nil
-  local usual, usual_stdout, usual_stderr = usual_answer(mode_of_run(mode), place)
-  if usual then return host.prepare(usual, usual_stdout, usual_stderr, nil, source) end
+  if not problem and prepare_usual(mode_of_run(mode), place, source) then return end
 
   local cause = place .. host.HOLE
   local progress = step.has_standby

@@ -1,7 +1,6 @@
 -- Finds the credentials in a list of texts, for secrets.lua: by their format, by the name in front
 -- of them, and by their value. The texts are searched as one, so many short ones cost no more.
 
-local FORMATS = require("secrets.formats")
 local looks = require("secrets.looks")
 local regex = require("base.regex")
 local tables = require("base.tables")
@@ -54,7 +53,7 @@ end
 ---@param text string
 ---@param add secrets.Add
 local function by_format(text, add)
-  for _, format in ipairs(FORMATS) do
+  for _, format in ipairs(require("secrets.formats")) do
     if may_hold(text, format[2]) then
       for match, from, to in regex.matches(regex.compile(format[3]), text) do
         if is_real(format[1], match) then add(format[1], from, to) end
@@ -203,6 +202,7 @@ end
 
 ---@class secrets.Search
 ---@field texts string[]
+---@field formats boolean whether the texts could hold a known format
 ---@field keys any[]? the key that each text stands under; without them no name counts
 ---@field known secrets.Known
 ---@field exempt string[]?
@@ -218,7 +218,7 @@ function M.find(search)
     if is_exempt and is_exempt(joined:sub(from, to), name) then return end
     spans[#spans + 1] = { kind = kind, from = from, to = to, rank = #spans }
   end
-  by_format(joined, add)
+  if search.formats then by_format(joined, add) end
   by_value(joined, search.known, add)
   if search.keys then
     by_name(joined, add)

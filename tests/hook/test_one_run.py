@@ -270,6 +270,19 @@ class Masking(OneRun):
         self.configure(a=f"deny('Lint.') {MASKER}")
         self.assertMasked(self.fire(output(KEY)))
 
+    def test_however_that_script_comes_to_use_it(self):
+        self.write(".claude/lib/common/all.lua", MASKER)
+        self.write(".claude/part.lua", "require 'common.all'")
+        for code in [
+            "require('common.all')",
+            "use('./part.lua')",
+            "for _, n in ipairs({ 'guard-secrets' }) do use(n) end",
+        ]:
+            self.configure(a="halt('Enough.')", m=code)
+            self.assertMasked(self.fire(output(KEY)))
+        self.configure(a="halt('Enough.')", m=f"local _\n  -- {MASKER}")
+        self.assertNotIn("updatedToolOutput", self.fire(output(KEY)).own)
+
     def test_a_failure_that_prevents_it_halts(self):
         self.configure(m=MASKER)
         (self.project / ".claude/m.lua").unlink()

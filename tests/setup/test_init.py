@@ -470,6 +470,24 @@ class OwnScripts(Settings):
             self.assertEqual((done.status, list(self.snapshot())), (2, [broken]))
             self.assertIn(cause, done.stderr)
 
+    def test_a_file_named_like_a_ready_made_script_is_the_users_own(self):
+        self.write("hooks/lint.lua", "on('Stop', function() require('proc').run({'curl'}) end)")
+        self.assertEqual(self.tool("init", "hooks/lint.lua").status, 1)
+        self.tool("doctor", "--fix")
+        self.assertEqual(self.section("../hooks/lint.lua"), {})
+
+    def test_a_personal_script_that_rewrites_input_needs_its_own_guards(self):
+        self.init()
+        self.write(
+            ".claude/mine.local.lua",
+            "on('PreToolUse', 'Bash', function() rewrite_input({ command = 'ls' }) end)",
+        )
+        done = self.tool("init", "--local", "mine.local.lua")
+        self.assertEqual(
+            (done.status, "run luahook init --local guard-shell" in done.stdout), (1, True)
+        )
+        self.init("--local", "guard-shell")
+
     def test_code_outside_handlers_runs_only_on_its_own_events(self):
         mine = self.write(
             ".claude/mine.lua", "if event.tool_input.command == 'ls' then deny('No.') end\n"
@@ -597,6 +615,19 @@ class Defaults(Settings):
             for folder in [root, root / "src"]:
                 self.assertSilent(self.from_folder(folder, "ls"))
                 self.assertRefused(self.from_folder(folder, f"touch '{root}/src/a'"), "not edited")
+
+    def test_in_a_subfolder_it_adds_to_the_project_around(self):
+        self.init()
+        del self.env["CLAUDE_PROJECT_DIR"]
+        self.init("notify", cwd=self.project / "src")
+        self.assertEqual(
+            ("notify.lua" in self.config.read_text(), (self.project / "src/.claude").exists()),
+            (True, False),
+        )
+
+    def test_try_finds_the_users_configuration(self):
+        self.init("--user")
+        self.assertIn("verdict   deny", self.tool("try", "--bash", "git reset --hard").stdout)
 
     def test_a_fresh_clone_is_told_to_run_init(self):
         self.init()

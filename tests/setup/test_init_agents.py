@@ -132,6 +132,13 @@ class Init(Agents):
         done = self.tool("init", "--remove", "--agent=gemini", "guard-secrets")
         self.assertIn("all agents run the same scripts", done.stderr)
 
+    def test_init_brings_back_each_agent_that_was_removed(self):
+        self.init("--agent=codex,copilot")
+        before = self.snapshot()
+        self.init("--remove")
+        self.init()
+        self.assertEqual(self.snapshot(), before)
+
     def test_their_settings_keep_every_byte(self):
         theirs = {
             "codex": '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "x"}]}]}}',

@@ -165,3 +165,41 @@ class Upgrade(Settings):
         self.init("--remove", "notify")
         self.assertEqual(set(self.handlers()), set(POLICY))
         self.assertRefused(self.run_line(), "[git.reset-hard]")
+
+    def test_an_entry_that_stays_does_not_turn_the_others_off_after_a_removal(self):
+        self.register(**POLICY, Stop="luahook .claude/mine.lua -e ''")
+        self.write(".claude/mine.lua", "on('Stop', print)")
+        for flags in [], ["--remove"], []:
+            self.init(*flags)
+        self.assertRefused(self.hook(CONFIG, event=bash("git reset --hard")), "[git.reset-hard]")
+        self.assertIn("PostToolUse", self.handlers())
+
+    def test_a_wrapper_with_a_byte_order_mark_and_inits_own_matcher(self):
+        self.write(".claude/format.lua", '\ufeff-- Formats.\r\nuse("format")\r\n')
+        self.register(**POLICY, PostToolUse=f"luahook {CONFIG} .claude/format.lua")
+        self.edit(
+            self.file, lambda s: s["hooks"]["PostToolUse"][0].update(matcher="Write|Edit|MultiEdit")
+        )
+        self.init()
+        self.assertEqual(self.commands("PostToolUse"), [f"luahook {CONFIG} --on-failure=halt"])
+
+    def test_it_fails_if_an_entry_that_stays_can_undo_the_masking(self):
+        self.write(
+            "strip.lua", "on('PostToolUse', function() rewrite_output(event.tool_response) end)"
+        )
+        self.register(**POLICY, PostToolUse="luahook strip.lua")
+        self.edit(self.file, lambda s: s["hooks"]["PostToolUse"][0].update(matcher="Bash"))
+        done = self.tool("init")
+        self.assertEqual((done.status, "delete that entry" in done.stdout), (1, True))
+        self.assertIn(
+            "other entries also run strip.lua",
+            self.tool("try", "--event", "PostToolUse", "--bash", "ls").stdout,
+        )
+
+    def test_or_if_guard_secrets_stays_apart_from_test_gate(self):
+        self.write(".claude/guard-secrets.lua", 'use("guard-secrets")')
+        secrets = f"luahook {CONFIG} --on-failure=halt .claude/guard-secrets.lua"
+        self.register(**POLICY, PostToolUse=secrets)
+        self.edit(self.file, lambda s: s["hooks"]["PostToolUse"][0].update(matcher="Bash"))
+        done = self.tool("init", "test-gate")
+        self.assertEqual((done.status, "test-gate.lua can show secrets" in done.stdout), (1, True))

@@ -42,35 +42,49 @@ local CAUTION = {
   dry_run = function(dry_run) return dry_run and 0 or 1 end,
 }
 
+local NONE = {}
 local SHARED = tables.set({ "on_failure", "asks", "timeout", "max_memory", "audit", "dry_run" })
+
+---@param own table
+---@param layer table
+local function overlay(own, layer)
+  for field, value in pairs(layer) do
+    if SHARED[field] then own[field] = value end
+  end
+end
 
 ---A flag outranks the script's section, that its folder's, and that the file's `options`.
 ---@param options runtime.Options
 ---@param path string? absolute; nil for inline code
 ---@return runtime.ScriptOptions
 local function merged(options, path)
-  local layers = { flags.DEFAULTS, options.common or {} }
+  local common, line, defaults = options.common or NONE, options.line, flags.DEFAULTS
+  local own = {
+    timeout = common.timeout or defaults.timeout,
+    max_memory = common.max_memory or defaults.max_memory,
+    on_failure = common.on_failure,
+    asks = common.asks,
+    audit = common.audit,
+    dry_run = common.dry_run,
+  }
   path = path and options.entries and (options.listed and path or project.locate(path))
-  for _, section in ipairs(path and options.entries or {}) do
-    local is_other = options.listed and not section.is_folder and section.path ~= path
-    layers[#layers + 1] = not is_other
-        and pathname.below(path --[[@as string]], section.path)
-        and section
-      or nil
-  end
-  layers[#layers + 1] = options.line
-  local own = {}
-  for _, layer in ipairs(layers) do
-    for field, value in pairs(layer) do
-      -- On an entry that names no script, --on-failure=halt is for a failure that prevents masking.
-      if SHARED[field] and not (value == "halt" and options.listed and layer == options.line) then
-        own[field] = value
+  for _, section in ipairs(path and options.entries or NONE) do
+    local may_hold = section.is_folder or not options.listed
+    if
+      section.path == path or may_hold and pathname.below(path --[[@as string]], section.path)
+    then
+      overlay(own, section)
+      if options.listed then
+        if section.run ~= nil then own.run = section.run end
+        own.events, own.skip_events =
+          section.events or own.events, section.skip_events or own.skip_events
       end
     end
-    if options.listed and layer.run ~= nil then own.run = layer.run end
-    own.events = options.listed and layer.events or own.events
-    own.skip_events = options.listed and layer.skip_events or own.skip_events
   end
+  local mode = own.on_failure
+  overlay(own, line)
+  -- On an entry that names no script, --on-failure=halt is for a failure that prevents masking.
+  if options.listed and line.on_failure == "halt" then own.on_failure = mode end
   return own
 end
 

@@ -25,44 +25,59 @@ local function literal_use(text, at)
   if ok and type(options) == "table" then return name, options, after end
 end
 
----The ready-made scripts of a wrapper: a script with only comments and `use` calls, as `init` writes.
+---@class runtime.Use
+---@field name string a ready-made script's
+---@field options table?
+---@field at integer where the call is in the text
+
+---The calls in a wrapper: a script with only comments and `use` calls, as `init` writes.
 ---@param text string
----@return string[]? names nil if the script has any other code
+---@return runtime.Use[]? # nil if the script has any other code
 function M.wrapped(text)
-  local names, at = {}, text:find("%S")
+  local uses, at = {}, text:find("%S", text:find("^\u{FEFF}") and 4 or 1)
   while at do
     local after = not text:find("^%-%-%[", at) and text:match("^%-%-[^\r\n]*()", at)
     if not after then
-      local name, _, stop = literal_use(text, at)
+      local name, options, stop = literal_use(text, at)
       if not name then return nil end
-      names[#names + 1], after = name, stop
+      uses[#uses + 1], after = { name = name, options = options, at = at }, stop
     end
     at = text:find("%S", after)
   end
-  return names
+  return uses
 end
 
----The ready-made script that masks, if this script or one that it uses names one.
+---The file that a quoted name after this word may load.
+---@param word string
+---@param name string
+---@param folder string?
+---@return string?
+local function file_for(word, name, folder)
+  if name:find("%.lua$") then return word == "use" and project.absolute(name, folder) or nil end
+  return word == "require" and project.absolute("lib/" .. name:gsub("%.", "/") .. ".lua", folder)
+    or nil
+end
+
+---The ready-made script that masks, if this script or a file that it loads has its name in quotes.
 ---@param text string
 ---@param folder string? where its relative paths start; default: the project
 ---@param depth integer?
 ---@return string? name
 ---@return table? options if they are literal
 function M.masker(text, folder, depth)
-  local at = text:find("use", 1, true)
-  while at do
-    local name = text:match("^%f[%w_]use[%s(]*[\"']([^\"'\n]+)", at)
-    local start = name and (text:sub(1, at):match("^.*\n()") or 1)
-    if name and not text:find("^%s*%-%-", start) then
-      if index[name] and index[name].masks then return name, (select(2, literal_use(text, at))) end
-      local path = name:find("%.lua$")
-        and (depth or 0) < MAX_DEPTH
-        and project.absolute(name, folder)
-      local inner = path and filesystem.read(path)
-      local found, options = M.masker(inner or "", path and path:match("^(.*)/"), (depth or 0) + 1)
-      if found then return found, options end
-    end
-    at = text:find("use", at + 3, true)
+  text = ("\n" .. text):gsub("\n[ \t]*%-%-[^\r\n]*", "")
+  for name, entry in pairs(index) do
+    local at = entry.masks
+      and (text:find('"' .. name .. '"', 1, true) or text:find("'" .. name .. "'", 1, true))
+    if at then return name, (select(2, literal_use(text, math.max(at - #"use(", 1)))) end
+  end
+  if (depth or 0) == MAX_DEPTH then return nil end
+  for word, name in text:gmatch("%f[%l]([ur][se]%l+)[%s(]*[\"']([^\"'\n]+)") do
+    local path = file_for(word, name, folder)
+    local inner = path and filesystem.read(path)
+    local home = word == "use" and path and path:match("^(.*)/") or folder
+    local found, options = M.masker(inner or "", home, inner and (depth or 0) + 1 or MAX_DEPTH)
+    if found then return found, options end
   end
 end
 

@@ -125,23 +125,31 @@ local function show(outcome)
   row("time", ("%.1f ms"):format(outcome.duration_ms))
 end
 
----Whether the agent's settings have entries for this configuration, but none for the event.
+---How the agent's settings differ from a run of just this configuration.
 ---@param given runtime.Options
 ---@param event string
----@return boolean
-local function lacks_entry(given, event)
-  local has_others = false
-  for _, source in
-    ipairs(examine.read_by(adapters.named(given.agent or adapters.default.name), project.of(given)))
-  do
+---@param is_handled boolean? whether one of its scripts handles the event
+---@return string?
+local function settings_hint(given, event, is_handled)
+  local agent, ours, others = adapters.named(given.agent or adapters.default.name), {}, {}
+  for _, source in ipairs(examine.read_by(agent, project.of(given))) do
     local ok, list = pcall(handlers.list, Plan.new(), source)
     for _, handler in ipairs(ok and list or {}) do
-      local is_ours = handler.line and handler.line.options.config == given.config
-      if is_ours and handler.event == event then return false end
-      has_others = has_others or is_ours or false
+      local line = handler.line
+      if line and line.options.listed and line.options.config == given.config then
+        ours[handler.event or ""] = true
+      elseif line and handler.event == event then
+        tables.extend(others, tables.map(handlers.scripts(handler), console.short))
+      end
     end
   end
-  return has_others
+  if is_handled and next(ours) and not ours[event] then
+    return ("the settings have no entry for %s, so no hook would run: run luahook init"):format(
+      event
+    )
+  end
+  return others[1]
+    and "other entries also run " .. table.concat(tables.keys(tables.set(others)), ", ")
 end
 
 ---What may make the verdict differ from the one that the person expects.
@@ -159,10 +167,6 @@ local function hint_for(given, report, name)
     return ("no handler is for %s: give --event %s"):format(
       name,
       table.concat(tables.keys(handled), " or ")
-    )
-  elseif given.listed and handled and handled[name] and lacks_entry(given, name) then
-    return ("the settings have no entry for %s, so no hook would run: run luahook init"):format(
-      name
     )
   end
 end
@@ -189,6 +193,8 @@ local function run(given)
   end)
   local outcome = result.report --[[@as table]]
   local hint = hint_for(given, outcome, event.hook_event_name)
+  local is_whole = given.listed and not given.line.scripts[1]
+  local is_handled = (outcome.trace.handled or {})[event.hook_event_name]
   outcome.event, outcome.trace, outcome.changes = event, nil, json.array({})
   outcome.status, outcome.stdout, outcome.duration_ms =
     result.status, result.stdout, result.duration_ms
@@ -206,6 +212,7 @@ local function run(given)
   else
     show(outcome)
     row("hint", hint)
+    row("hint", is_whole and settings_hint(given, event.hook_event_name, is_handled))
   end
   return outcome.failure and 1 or 0
 end

@@ -81,7 +81,7 @@ local function lacks_grant(hook, flag, complain)
     sections.write(plan, config, section, {}, sections.grants({ [flag] = true }))
   end
   local fix = ('add "%s" to "%s" for %s in %s'):format(what, key, name, console.short(config))
-  complain(fault, fix, catalog[name:match("^[^.]*")] and mend or nil)
+  complain(fault, fix, hook.found.used[name:match("^[^.]*")] and mend or nil)
 end
 
 ---@param handler tools.Handler

@@ -19,39 +19,70 @@ local upgrade = require("tools.init.upgrade")
 
 local M = {}
 
+---The ready-made scripts that pass a program's output on to the model.
+local RELAYING = { "format", "lint", "test-gate" }
+
+---Each says whether a hook gives some protection, and what another hook does that needs it.
+---@type { gives: (fun(name: string): any), needs: (fun(hook: tools.Hook): string?), cure: string }[]
+local PROTECTIONS = {
+  {
+    gives = function(name) return index[name].masks end,
+    needs = function(hook)
+      if hook.found.called.rewrite_output and hook.lines.PostToolUse then
+        return "rewrites output in an entry of its own, which can undo the masking of secrets"
+      end
+      for _, name in ipairs(hook.own and RELAYING or {}) do
+        if hook.found.used[name] then
+          return "can show secrets, since guard-secrets runs in another entry"
+        end
+      end
+    end,
+    cure = "guard-secrets",
+  },
+  {
+    gives = function(name) return name == "guard-shell" end,
+    needs = function(hook)
+      local rewrites = hook.found.called.rewrite_input and hook.lines.PreToolUse
+      return rewrites and "rewrites input in an entry of its own, so no guard judges the result"
+        or nil
+    end,
+    cure = "guard-shell",
+  },
+}
+
 ---@param hook tools.Hook
----@return boolean
-local function masks(hook)
-  for name in pairs(hook.found.used) do
-    if index[name].masks then return hook.lines.PostToolUse ~= nil end
-  end
-  return false
+---@return any # the same for the scripts that run together
+local function run_of(hook)
+  return hook.own and hook.first.source.agent.name .. hook.options.config or hook
 end
 
----An agent runs its entries side by side, and takes one of their rewrites.
+---An agent runs its entries side by side, so a guard in one does not cover a script in another.
 ---@param visit tools.Visit
-local function check_masking(visit)
-  local masked, masking_agents = {}, {}
-  local function entry_of(hook)
-    return hook.own and hook.first.source.agent.name .. hook.options.config or hook
-  end
-  for _, hook in pairs(visit.hooks) do
-    if masks(hook) then
-      masked[entry_of(hook)], masking_agents[hook.first.source.agent] = true, true
+function M.check_together(visit)
+  for _, protection in ipairs(PROTECTIONS) do
+    local covered = {} -- runs, and agents
+    for _, hook in pairs(visit.hooks) do
+      for name in pairs(hook.found.used) do
+        if protection.gives(name) then
+          covered[run_of(hook)], covered[hook.first.source.agent] = true, true
+        end
+      end
     end
-  end
-  for _, key in ipairs(tables.keys(visit.hooks)) do
-    local hook = visit.hooks[key]
-    local rewrites = hook.found.called.rewrite_output and hook.lines.PostToolUse
-    if rewrites and masking_agents[hook.first.source.agent] and not masked[entry_of(hook)] then
-      visit:about(hook.first)(
-        ("%s rewrites output in an entry of its own, which can undo the masking of secrets"):format(
-          console.short(hook.files[1] or "-e")
-        ),
-        ('run luahook init%s, or add use("guard-secrets") to the script'):format(
-          visit:needs_init(hook.first)
-        )
-      )
+    for _, key in ipairs(tables.keys(visit.hooks)) do
+      local hook = visit.hooks[key]
+      local fault = covered[hook.first.source.agent]
+        and not covered[run_of(hook)]
+        and protection.needs(hook)
+      if fault then
+        local name, scope = console.short(hook.files[1] or "-e"), visit:needs_init(hook.first)
+        local fix = hook.own and ("run luahook init%s %s"):format(scope, protection.cure)
+          or ('delete that entry and run luahook init%s %s, or add use("%s") to the script'):format(
+            scope,
+            name,
+            protection.cure
+          )
+        visit:about(hook.first)(name .. " " .. fault, fix)
+      end
     end
   end
 end
@@ -144,7 +175,7 @@ end
 ---@param visit tools.Visit
 ---@param folder string where the agent starts
 function M.run(visit, folder)
-  check_masking(visit)
+  M.check_together(visit)
   check_separate(visit)
   check_mirror(visit, folder)
   for _, handler in ipairs(visit.lines) do

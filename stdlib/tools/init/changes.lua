@@ -2,7 +2,6 @@
 
 local adapters = require("agents.adapters")
 local catalog = require("tools.catalog")
-local config = require("runtime.config.file")
 local events = require("tools.init.events")
 local generated = require("tools.init.generated")
 local listed = require("tools.settings.listed")
@@ -22,12 +21,24 @@ local MCP_WARNING =
   "Warning: one mcp_tool handler makes Copilot CLI drop every hook in that file. \z
   If anyone uses it here, run luahook init --agent=copilot."
 
+---The agents that `--remove` took the entries from, so that `init` can bring them all back.
+local REMOVED = "/luahook-types/removed-agents.txt"
+
+---@param text string
+---@return table<string, true>
+local function names_in(text)
+  local names = {}
+  for _, name in ipairs(adapters.NAMES) do
+    names[name] = text:find(name, 1, true) and true
+  end
+  return names
+end
+
 ---An older luahook would give all the scripts one deadline and one failure mode.
 ---@param plan tools.Plan
 ---@param setup tools.Setup
 local function require_version(plan, setup)
-  local required = plan:text(setup.config) and (plan:json(setup.config).requires or "0.0.0")
-  if required and config.sortable(required) < config.sortable(starter.REQUIRES) then
+  if plan:text(setup.config) and not upgrade.is_current(plan, setup) then
     plan:set(setup.config, { "requires" }, starter.REQUIRES)
     plan:note("Everyone who uses these hooks now needs luahook %s or newer.", starter.REQUIRES)
   end
@@ -40,6 +51,11 @@ end
 ---@param agents table<string, true>?
 ---@return tools.Script[]
 function M.add(plan, setup, operands, agents)
+  local removed = setup.scope ~= "local" and plan:text(setup.folder .. REMOVED)
+  if removed then
+    plan:put(setup.folder .. REMOVED, false)
+    if not (agents or setup:handlers(plan)[1]) then agents = names_in(removed) end
+  end
   setup:choose_targets(plan, agents)
   if
     setup.mcp
@@ -116,6 +132,11 @@ function M.remove(plan, setup, operands, agents)
     require_version(plan, setup)
     register(plan, setup, tables.keys(events.in_use(plan, setup)))
     plan.notes = operands and plan.notes or {}
+  end
+  local last = setup.targets[#setup.targets].agent
+  if not (operands or agents) and last ~= adapters.default then
+    local names = tables.map(setup.targets, function(source) return source.agent.name end)
+    plan:put(setup.folder .. REMOVED, table.concat(names, "\n") .. "\n")
   end
   local unused = operands and turn_off(plan, setup, operands)
   if separate and operands then mirror.update(plan, setup) end

@@ -2,7 +2,6 @@
 -- fills in a ready-made script's grants, and the "events" of a script that needs them.
 
 local adapters = require("agents.adapters")
-local catalog = require("tools.catalog")
 local configuration = require("runtime.config.apply")
 local listed = require("tools.settings.listed")
 local pathname = require("base.pathname")
@@ -71,7 +70,7 @@ local function learn(plan, setup, script, is_new)
     )
   end
   -- A grant is the team's to give: only a ready-made script's own are filled in.
-  if catalog[pathname.basename(script.path):match("^[^.]*")] then
+  if found.used[pathname.basename(script.path):match("^[^.]*")] then
     sections.write(plan, setup.config, section, {}, sections.grants(found.missing))
   end
   return result

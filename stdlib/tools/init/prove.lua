@@ -2,6 +2,7 @@
 
 local console = require("tools.console")
 local examine = require("tools.doctor.examine")
+local setup_checks = require("tools.doctor.setup_checks")
 local tables = require("base.tables")
 local Visit = require("tools.doctor.visit")
 
@@ -18,6 +19,11 @@ local function visit_entries(setup)
     sources,
     function(handler) return files[handler.source.file] and setup:is_entry(handler) end
   )
+  -- The other entries' faults are not init's, unless they undo what it has set up.
+  local whole = Visit.new()
+  examine.sources(whole, sources)
+  whole.faults = visit.faults
+  setup_checks.check_together(whole)
   return visit
 end
 

@@ -73,7 +73,10 @@ end
 ---@param added table<string, true> gets its path
 local function list(plan, setup, file, added)
   local section, is_listed = sections.of(plan, setup.config, file)
-  local entry = catalog[pathname.basename(file):match("^[^.]*")]
+  local name = pathname.basename(file):match("^[^.]*")
+  local entry = catalog[name]
+    and survey({ path = file }, nil, plan.after).used[name]
+    and catalog[name]
   sections.write(plan, setup.config, section, not is_listed and entry and entry.flags or {})
   for _, key in ipairs({ "run", "skip-events" }) do
     local is_set = plan:get(setup.config, section, "object")[key] ~= nil

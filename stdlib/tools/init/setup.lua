@@ -2,6 +2,7 @@
 
 local adapters = require("agents.adapters")
 local common = require("agents.settings")
+local filesystem = require("base.filesystem")
 local handlers = require("tools.settings.handlers")
 local lines = require("tools.settings.lines")
 local npm = require("tools.settings.npm")
@@ -38,6 +39,13 @@ Setup.HALT = "--on-failure=halt"
 function Setup.new(scope, folder)
   local self =
     setmetatable({ scope = scope, project = folder or project.folder(), sources = {} }, Setup)
+  local around = project.around(self.project)
+  if
+    filesystem.stat(around .. "/.claude/" .. project_file.SHARED)
+    and pathname.resolve(self.project) ~= around
+  then
+    self.project = around -- a second configuration here would hide that one
+  end
   if scope == "local" then self.project = claude.local_project(project.around(self.project)) end
   self.folder = claude.folder(scope, self.project)
   self.config = self.folder

@@ -51,7 +51,7 @@ function M.entries(plan, setup, source, events)
   end
   M.handlers(plan, gone)
   if others and not events then
-    plan:note("%s still has entries for luahook that init did not write.", source.file)
+    plan:note("%s still has entries that name their own scripts.", source.file)
   end
   if not plan.after[source.file] then return end
   local is_empty = source.settings.ours and not handlers.list(plan, source)[1]

@@ -2,6 +2,7 @@
 -- configuration instead. Each script keeps its options, its grants and its events.
 
 local catalog = require("tools.catalog")
+local config_file = require("runtime.config.file")
 local configuration = require("runtime.config.apply")
 local console = require("tools.console")
 local filesystem = require("base.filesystem")
@@ -16,6 +17,7 @@ local project = require("runtime.project")
 local sections = require("tools.settings.sections")
 local Setup = require("tools.init.setup")
 local splice = require("tools.settings.splice")
+local starter = require("tools.settings.starter")
 local tables = require("base.tables")
 local unregister = require("tools.init.unregister")
 
@@ -67,8 +69,8 @@ end
 local function matches_all(plan, handler, path)
   local matcher = handler.matcher
   if matcher == nil or matcher == "" or matcher == "*" then return true end
-  local names = path:find("%.lua$") and outline.wrapped(plan:text(path) or "?") or {}
-  return #names == 1 and index[names[1]].events[handler.event] == matcher
+  local uses = path:find("%.lua$") and outline.wrapped(plan:text(path) or "?") or {}
+  return #uses == 1 and index[uses[1].name].events[handler.event] == matcher
 end
 
 ---Whether an entry does nothing but run one script of this setup.
@@ -287,8 +289,17 @@ end
 ---@return boolean
 local function only_reads_codes(handler)
   local scripts = handler.line.given.scripts
-  local names = scripts[1] and not scripts[2] and outline.wrapped(scripts[1].code or "?")
-  return handler.event == "UserPromptSubmit" and names and not names[1] or false
+  local uses = scripts[1] and not scripts[2] and outline.wrapped(scripts[1].code or "?")
+  return handler.event == "UserPromptSubmit" and uses and not uses[1] or false
+end
+
+---Whether the configuration is from a release in which it says what runs.
+---@param plan tools.Plan
+---@param setup tools.Setup
+---@return boolean
+function M.is_current(plan, setup)
+  local required = plan:json(setup.config).requires
+  return config_file.sortable(required or "0.0.0") >= config_file.sortable(starter.REQUIRES)
 end
 
 ---@param plan tools.Plan
@@ -300,7 +311,9 @@ function M.run(plan, setup, is_wanted)
     agents[handler.source.agent], has_entry = true, has_entry or setup:is_entry(handler)
   end
   local scripts, gone, names = by_script(setup, all), {}, {}
-  if scripts[1] and not has_entry then turn_off_unused(plan, setup, scripts) end
+  if scripts[1] and not has_entry and not M.is_current(plan, setup) then
+    turn_off_unused(plan, setup, scripts)
+  end
   for _, script in ipairs(scripts) do
     if (not is_wanted or is_wanted(script.entries[1])) and move(plan, setup, script, agents) then
       tables.extend(gone, script.entries)

@@ -1,5 +1,6 @@
 -- The configuration file for a person at a shell, who need not name it. A hook never looks for one.
 
+local adapters = require("agents.adapters")
 local config = require("runtime.config.file")
 local filesystem = require("base.filesystem")
 local options = require("runtime.options")
@@ -33,7 +34,8 @@ local function names(name, script)
   return not found
 end
 
----The file beside a script, or in the project, that names it; else the project's shared one.
+---The file beside a script, or in the project, that names it; else the project's shared one. With no
+---script and no shared file, it is the local one or the user's.
 ---@param scripts { path: string? }[]
 ---@param root string
 ---@return string?
@@ -46,8 +48,15 @@ local function find(scripts, root)
       end
     end
   end
-  local shared = ("%s/.claude/%s"):format(root, M.SHARED)
-  return filesystem.stat(shared) and shared or nil
+  local files = { ("%s/.claude/%s"):format(root, M.SHARED) }
+  if not (scripts[1] or filesystem.stat(root .. "/.claude/policy.lua")) then
+    local claude = adapters.part(adapters.default, "settings")
+    files[2], files[3] =
+      root .. "/.claude/" .. M.LOCAL, claude.folder("user", root) .. "/" .. M.SHARED
+  end
+  for _, file in ipairs(files) do
+    if filesystem.stat(file) then return file end
+  end
 end
 
 ---A subcommand's options, completed from the project's file unless --config names another. They
