@@ -102,7 +102,7 @@ test-sanitized:
 		BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" CPPFLAGS=$(EVERY_BLOCK) HARDENING= LINKAGE=
 
 test-faults: all $(BUILD)/luahook-faulty
-	@THOROUGH=1 $(PYTHON) tests/run.py test_faults test_closed test_mcp
+	@THOROUGH=1 $(PYTHON) tests/run.py test_faults test_closed test_mcp test_one_run.Sweeps
 
 test-client: all
 	@$(PYTHON) tests/run.py --client
