@@ -41,7 +41,11 @@ $(BUILD)/%.o: host/%.c host/host.h Makefile | libraries
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	$(COMPILE) -c -o $@ $<
 
-$(BUILD)/embedded.c: $(EMBED) host/embed.lua $(LUA_FILES) $(TEXTS) | libraries
+# It is rewritten only when a file is added, removed or renamed.
+$(BUILD)/lua-files: libraries
+	@echo $(DEBUG) $(LUA_FILES) | cmp -s - $@ || echo $(DEBUG) $(LUA_FILES) > $@
+
+$(BUILD)/embedded.c: $(EMBED) host/embed.lua $(BUILD)/lua-files $(LUA_FILES) $(TEXTS) | libraries
 	@$< host/embed.lua $(if $(DEBUG),--debug) $(LUA_FILES) --text $(TEXTS) > $@
 
 # Installing

@@ -9,19 +9,27 @@
 -- run here, and only its result goes in. If it returns a second table, each entry of that goes in
 -- as a module of its own: the entry x of a/index.lua is "a.index.x".
 --
--- A module that fills a table and returns it is marked as lazy: see modules.c.
+-- A module with the annotation @lazy is run at its first use: see modules.c.
 
----An index only reads data, so the modules that need the host can be empty.
+---@param path string
+---@return boolean
+local function exists(path)
+  local file <close> = io.open(path)
+  return file ~= nil
+end
+
+---An index only reads data, so the host's modules can be empty. For a ready-made script's index, so
+---can the public ones. Any other module must exist.
 ---@param folder string where its imports are
 ---@return table globals
 local function bare_globals(folder)
   local globals, loaded = setmetatable({}, { __index = _G }), {}
   function globals.require(name)
-    local path = ("%s/%s.lua"):format(folder, name:gsub("%.", "/"))
-    local file = io.open(path)
-    if not file then return {} end
-    file:close()
-    loaded[name] = loaded[name] or assert(loadfile(path, "t", globals))()
+    local file = name:gsub("%.", "/") .. ".lua"
+    if exists("stdlib/meta/" .. file) or folder ~= "stdlib" and exists("stdlib/" .. file) then
+      return {}
+    end
+    loaded[name] = loaded[name] or assert(loadfile(folder .. "/" .. file, "t", globals))()
     return loaded[name]
   end
   return globals
@@ -75,8 +83,7 @@ local function add_code(path, strip)
         { name = name .. "." .. key, bytes = bytecode("return " .. serialise(part), key, true) }
     end
   end
-  local result = module and source:match("\nreturn ([%w_]+)\n$")
-  local lazy = result and source:find("\nlocal " .. result .. " = {") ~= nil
+  local lazy = source:find("---@lazy", 1, true) ~= nil
   files[#files + 1] = { name = name, bytes = bytecode(source, path, strip), lazy = lazy }
 end
 

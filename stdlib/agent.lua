@@ -31,4 +31,4 @@ function agent.can(verb)
   return verdicts.carries(run.kind, verb) and verdicts.native(verb)
 end
 
-return agent
+return agent ---@lazy

@@ -93,4 +93,4 @@ function final.mask(mask)
   steps.protect()
 end
 
-return final
+return final ---@lazy

@@ -181,4 +181,4 @@ function fs.stat(p)
   return status, problem
 end
 
-return fs
+return fs ---@lazy

@@ -116,4 +116,4 @@ function git.worktrees(folder)
   return repository and repositories.worktrees(repository), message
 end
 
-return git
+return git ---@lazy

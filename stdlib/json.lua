@@ -30,4 +30,4 @@ function json.decode(text)
   return value
 end
 
-return json
+return json ---@lazy

@@ -152,4 +152,4 @@ function path.roots() return tables.copy(project.roots()) end
 ---@return string[]
 function path.policies() return require("runtime.sandbox.policies")() end
 
-return path
+return path ---@lazy

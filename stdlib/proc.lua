@@ -136,4 +136,4 @@ function proc.run(argv, options)
   })
 end
 
-return proc
+return proc ---@lazy

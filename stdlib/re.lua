@@ -135,4 +135,4 @@ function re.compile(pattern, flags)
   return object
 end
 
-return re
+return re ---@lazy

@@ -161,4 +161,4 @@ end
 ---@return boolean stored whether it lies among a user's credentials, as all in ~/.ssh does
 function secrets.file(p) return files.kind(check.expect(p, "string", "secrets.file: the path")) end
 
-return secrets
+return secrets ---@lazy

@@ -175,4 +175,4 @@ function shell.find_roots(command)
   return roots[1] and roots or { place.here() }, (last or 1) + 1
 end
 
-return shell
+return shell ---@lazy

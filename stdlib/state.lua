@@ -13,4 +13,4 @@ state.session = read_only.view(store.session)
 ---@type state.Store
 state.project = read_only.view(store.project)
 
-return state
+return state ---@lazy

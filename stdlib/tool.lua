@@ -176,4 +176,4 @@ function tool.asked() return asked.recall() end
 ---@return boolean
 function tool.late() return answer.elapsed() > (run.started + run.deadline) / 2 end
 
-return tool
+return tool ---@lazy

@@ -249,4 +249,4 @@ function transcript.last_message(file)
   return nil, "the model has said nothing yet"
 end
 
-return transcript
+return transcript ---@lazy

@@ -154,4 +154,4 @@ function M.check_event(name, lead)
   error(("%sunknown event '%s' (did you mean %s?)"):format(lead or "", name, nearest), 0)
 end
 
-return M
+return M ---@lazy

@@ -135,4 +135,4 @@ function M.own_input(input, tool, original)
   return own
 end
 
-return M
+return M ---@lazy

@@ -92,4 +92,4 @@ function M.stderr(outcome)
   return text and unicode.utf8((text:gsub("\0", "\u{FFFD}"))) .. "\n" or nil
 end
 
-return M
+return M ---@lazy

@@ -37,4 +37,4 @@ function M.text(response)
   return type(text) == "string" and text or json.encode(response)
 end
 
-return M
+return M ---@lazy

@@ -53,4 +53,4 @@ end
 ---@return string? tool
 function M.mcp(payload) return tostring(payload.tool_name):match("^mcp__(.-)__(.+)$") end
 
-return M
+return M ---@lazy

@@ -81,4 +81,4 @@ function M.upward(folder)
   return list
 end
 
-return M
+return M ---@lazy

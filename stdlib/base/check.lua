@@ -35,4 +35,4 @@ function M.options(given, types, what)
   return given or {}
 end
 
-return M
+return M ---@lazy

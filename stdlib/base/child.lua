@@ -149,4 +149,4 @@ function M.run(launch)
   }
 end
 
-return M
+return M ---@lazy

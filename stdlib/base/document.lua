@@ -82,4 +82,4 @@ function M.get(value, path, wanted)
   return value
 end
 
-return M
+return M ---@lazy

@@ -170,4 +170,4 @@ end
 ---Removes a file, a link or an empty folder.
 M.remove = file.remove
 
-return M
+return M ---@lazy

@@ -254,4 +254,4 @@ function M.fits(p, glob, roots)
   return false
 end
 
-return M
+return M ---@lazy

@@ -188,4 +188,4 @@ function M.encode(whole)
   return encode(whole, 1)
 end
 
-return M
+return M ---@lazy

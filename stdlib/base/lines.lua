@@ -57,4 +57,4 @@ function M.before(file, offset)
   end
 end
 
-return M
+return M ---@lazy

@@ -166,4 +166,4 @@ function M.state_home()
   return nil, "neither XDG_STATE_HOME nor HOME is set"
 end
 
-return M
+return M ---@lazy

@@ -64,4 +64,4 @@ end
 ---@return string
 function M.escape(text) return (text:gsub("[%p%s]", "\\%0")) end
 
-return M
+return M ---@lazy

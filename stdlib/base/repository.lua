@@ -136,4 +136,4 @@ function M.counterpart(project, cwd)
   end
 end
 
-return M
+return M ---@lazy

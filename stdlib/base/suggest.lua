@@ -61,4 +61,4 @@ function M.among(name, set)
   return ("'%s' (valid: %s)"):format(name, valid == "" and "none" or valid)
 end
 
-return M
+return M ---@lazy

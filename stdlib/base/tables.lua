@@ -62,4 +62,4 @@ end
 ---@return T[]
 function M.extend(list, more) return table.move(more, 1, #more, #list + 1, list) end
 
-return M
+return M ---@lazy

@@ -65,4 +65,4 @@ function M.cut(text, cap)
   return text
 end
 
-return M
+return M ---@lazy

@@ -213,4 +213,4 @@ function Drafts:edits()
   return edits
 end
 
-return Drafts
+return Drafts ---@lazy

@@ -134,4 +134,4 @@ function M.of(files, used)
   return drafts:edits(), files.writes.complete and drafts.complete
 end
 
-return M
+return M ---@lazy

@@ -142,4 +142,4 @@ function M.uses(files)
   return uses
 end
 
-return M
+return M ---@lazy

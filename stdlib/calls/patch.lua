@@ -128,4 +128,4 @@ function M.of_command(command)
   return M.read(word.shape or word.text, command.place)
 end
 
-return M
+return M ---@lazy

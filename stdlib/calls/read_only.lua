@@ -58,4 +58,4 @@ function M.prove(used, subject, options)
   return Bounds.try(prove, subject, project.cwd(), bounds, trusted, project.shell())
 end
 
-return M
+return M ---@lazy

@@ -36,4 +36,4 @@ function M.files(name, input)
   return files
 end
 
-return M
+return M ---@lazy

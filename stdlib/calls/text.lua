@@ -243,4 +243,4 @@ function M.patch(text, hunks, habits)
   return loose and not text:find("\n", -1) and result:sub(1, -#ending - 1) or result
 end
 
-return M
+return M ---@lazy

@@ -271,4 +271,4 @@ function URLs:command(command)
   if not stays_here(command) then self:guess(command) end
 end
 
-return URLs
+return URLs ---@lazy

@@ -82,4 +82,4 @@ function M.send()
   host.send(M.render(run.verdict))
 end
 
-return M
+return M ---@lazy

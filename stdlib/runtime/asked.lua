@@ -39,4 +39,4 @@ function M.recall()
   return problem ~= nil or type(calls) == "table" and tables.set(calls)[this_call()] == true
 end
 
-return M
+return M ---@lazy

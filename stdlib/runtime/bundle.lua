@@ -49,4 +49,4 @@ function M.no_script(name)
   )
 end
 
-return M
+return M ---@lazy

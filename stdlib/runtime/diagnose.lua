@@ -127,4 +127,4 @@ function M.undefined(name, globals)
   check.misuse("undefined global '%s'%s", name, help)
 end
 
-return M
+return M ---@lazy

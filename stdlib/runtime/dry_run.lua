@@ -49,4 +49,4 @@ function M.report(verdict, job)
   })
 end
 
-return M
+return M ---@lazy

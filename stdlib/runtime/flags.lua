@@ -121,4 +121,4 @@ function M.read(options, argv, i, flags)
   return i, wanted and ("%s needs %s, not '%s'"):format(name, wanted, value)
 end
 
-return M
+return M ---@lazy

@@ -60,4 +60,4 @@ function M.scripts(folder, event)
   return table.move(later, 1, #later, #paths + 1, paths)
 end
 
-return M
+return M ---@lazy

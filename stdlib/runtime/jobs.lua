@@ -97,4 +97,4 @@ function M.list()
   return tables.extend(blocking, warning)
 end
 
-return M
+return M ---@lazy

@@ -47,4 +47,4 @@ function M.fits(matcher)
   return M.test(matcher, run.kind, field == "file_path" and value:match("[^/]*$") or value)
 end
 
-return M
+return M ---@lazy

@@ -112,4 +112,4 @@ function M.parse(argv, known, operand)
   return M.complete(options)
 end
 
-return M
+return M ---@lazy

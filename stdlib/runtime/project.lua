@@ -91,4 +91,4 @@ M.roots = run.once(function()
   return { root, repositories.counterpart(root, cwd) }
 end)
 
-return M
+return M ---@lazy

@@ -50,4 +50,4 @@ function M.encode(outcome, origin)
   })
 end
 
-return M
+return M ---@lazy

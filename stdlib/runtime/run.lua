@@ -92,4 +92,4 @@ function run.once(compute)
   end
 end
 
-return run
+return run ---@lazy

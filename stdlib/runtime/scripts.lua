@@ -218,4 +218,4 @@ function M.queue(jobs)
   end
 end
 
-return M
+return M ---@lazy

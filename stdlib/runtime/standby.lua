@@ -174,4 +174,4 @@ function M.renew()
   return progress
 end
 
-return M
+return M ---@lazy

@@ -193,4 +193,4 @@ function M.proceed()
   answer.send()
 end
 
-return M
+return M ---@lazy

@@ -53,4 +53,4 @@ function M.withhold(verdict)
   return texts
 end
 
-return M
+return M ---@lazy

@@ -93,4 +93,4 @@ end
 ---@return boolean
 function M.covers_project() return tables.set(M.read() or {})[M.subject(project.folder())] == true end
 
-return M
+return M ---@lazy

@@ -251,4 +251,4 @@ function M.close(verdict)
   M.fail(verdict, verdict.rewriter.mode, cause)
 end
 
-return M
+return M ---@lazy

@@ -191,4 +191,4 @@ function M.kind(p)
   return inside and not example and "dotenv" or nil, false
 end
 
-return M
+return M ---@lazy

@@ -190,4 +190,4 @@ function M.learn(roots, cwd)
   return known
 end
 
-return M
+return M ---@lazy

@@ -198,4 +198,4 @@ function M.real_password(password, user, host)
   return not (loopback or service) or M.random(password)
 end
 
-return M
+return M ---@lazy

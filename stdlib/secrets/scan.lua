@@ -227,4 +227,4 @@ function M.find(search)
   return placed(merged(spans), texts)
 end
 
-return M
+return M ---@lazy

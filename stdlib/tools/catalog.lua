@@ -21,4 +21,4 @@ local catalog = {} ---@type table<string, catalog.Entry>
 for name in pairs(bundle.scripts()) do
   catalog[name] = entry_of(name)
 end
-return catalog
+return catalog ---@lazy

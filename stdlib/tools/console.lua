@@ -83,4 +83,4 @@ function M.short(path)
   return M.harmless(path:sub(1, #here) == here and path:sub(#here + 1) or path)
 end
 
-return M
+return M ---@lazy

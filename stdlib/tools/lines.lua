@@ -56,4 +56,4 @@ function M.read(path, each)
   if fd ~= 0 then file.close(fd) end
 end
 
-return M
+return M ---@lazy

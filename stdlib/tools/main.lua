@@ -143,4 +143,4 @@ function M.dispatch(argv)
   console.exit(status)
 end
 
-return M
+return M ---@lazy

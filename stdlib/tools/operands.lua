@@ -49,4 +49,4 @@ function M.in_project(given)
   return given
 end
 
-return M
+return M ---@lazy

@@ -3,7 +3,8 @@
 local compiled, loaded = require, {}
 function require(name) -- luacheck: ignore 121
   local is_built = name:find("%.index$") -- the build works those out
-  local chunk = not (loaded[name] or is_built) and loadfile("stdlib/" .. name:gsub("%.", "/") .. ".lua")
+  local chunk = not (loaded[name] or is_built)
+    and loadfile("stdlib/" .. name:gsub("%.", "/") .. ".lua")
   loaded[name] = loaded[name] or chunk and chunk() or compiled(name)
   return loaded[name]
 end

@@ -79,4 +79,4 @@ function M.restore(arguments)
   return json.encode(arguments), problem
 end
 
-return M
+return M ---@lazy

@@ -69,4 +69,4 @@ function M.enabled(settings, home, project)
   return list
 end
 
-return M
+return M ---@lazy

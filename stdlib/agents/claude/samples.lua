@@ -160,4 +160,4 @@ function M.complete(given, folder)
   return event
 end
 
-return M
+return M ---@lazy

@@ -89,4 +89,4 @@ function M.servers(source, project)
   return name, { "projects", pathname.resolve(project) or project, "mcpServers" }
 end
 
-return M
+return M ---@lazy

@@ -196,4 +196,4 @@ function M.subagents(file)
   return files
 end
 
-return M
+return M ---@lazy

@@ -46,4 +46,4 @@ function M.complete(given, folder)
   return payload
 end
 
-return M
+return M ---@lazy

@@ -103,4 +103,4 @@ function M.distrust(source, handlers, folder)
   end
 end
 
-return M
+return M ---@lazy

@@ -72,4 +72,4 @@ function M.values(text)
   return values
 end
 
-return M
+return M ---@lazy

@@ -237,4 +237,4 @@ end
 ---@return string[]
 function M.subagents() return {} end
 
-return M
+return M ---@lazy

@@ -62,4 +62,4 @@ function M.distrust(source, _, folder)
   return "Copilot CLI does not trust this folder", true
 end
 
-return M
+return M ---@lazy

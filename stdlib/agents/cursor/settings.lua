@@ -43,4 +43,4 @@ function M.sources(folder)
   }
 end
 
-return M
+return M ---@lazy

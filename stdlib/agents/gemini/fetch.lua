@@ -62,4 +62,4 @@ function M.own_input(input, original)
   return own
 end
 
-return M
+return M ---@lazy

@@ -69,4 +69,4 @@ function M.replaced(name, cwd)
   return files[1] and M.decoded(files[1]) or path, complete and not files[2]
 end
 
-return M
+return M ---@lazy

@@ -71,4 +71,4 @@ function M.distrust(source, _, folder)
   return "Gemini CLI does not trust this folder", true
 end
 
-return M
+return M ---@lazy

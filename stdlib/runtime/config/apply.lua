@@ -212,4 +212,4 @@ function M.apply(options)
   options.problem = options.problem or problem
 end
 
-return M
+return M ---@lazy

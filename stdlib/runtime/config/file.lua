@@ -189,4 +189,4 @@ function M.read(name, text)
   return nil, ("%s: %s"):format(name, config)
 end
 
-return M
+return M ---@lazy

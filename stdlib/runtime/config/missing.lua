@@ -82,4 +82,4 @@ function M.tell_user()
   verdicts.warn(run.verdict, MESSAGE:format(M.CONFIG))
 end
 
-return M
+return M ---@lazy

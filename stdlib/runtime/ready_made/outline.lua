@@ -91,4 +91,4 @@ function M.handles_event(name)
   return matcher == "" or type(run.event.tool_name) ~= "string" or matchers.fits(matcher)
 end
 
-return M
+return M ---@lazy

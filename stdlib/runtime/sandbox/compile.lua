@@ -46,4 +46,4 @@ function M.for_script(script, name)
   return M.file(name, script.env)
 end
 
-return M
+return M ---@lazy

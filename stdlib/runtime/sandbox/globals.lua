@@ -68,4 +68,4 @@ function M.new(script, own)
   })
 end
 
-return M
+return M ---@lazy

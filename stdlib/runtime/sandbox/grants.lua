@@ -163,4 +163,4 @@ function M.check_program(name, program, which)
   refuse("run", own and not own:find("^%.%./") and (own:find("/") and own or "./" .. own) or name)
 end
 
-return M
+return M ---@lazy

@@ -68,4 +68,4 @@ function M.require(script, name)
   return found
 end
 
-return M
+return M ---@lazy

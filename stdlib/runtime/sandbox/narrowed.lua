@@ -57,4 +57,4 @@ function M.print(...)
   filesystem.write(2, table.concat(values, "\t") .. "\n")
 end
 
-return M
+return M ---@lazy

@@ -22,4 +22,4 @@ function M.view(library)
   })
 end
 
-return M
+return M ---@lazy

@@ -150,4 +150,4 @@ function M.apply(outcome)
   reroute_texts(outcome)
 end
 
-return M
+return M ---@lazy

@@ -117,4 +117,4 @@ function M.hear(memory, prompt)
   return code, true
 end
 
-return M
+return M ---@lazy

@@ -106,4 +106,4 @@ function M.note_run()
   if event then stores.session.set(KEY, event) end
 end
 
-return M
+return M ---@lazy

@@ -44,4 +44,4 @@ M.line = run.once(function()
   )
 end)
 
-return M
+return M ---@lazy

@@ -95,4 +95,4 @@ end
 ---@return string? # why the turn is halted, if it is
 function M.halted() return memories.recall().halt end
 
-return M
+return M ---@lazy

@@ -88,4 +88,4 @@ for name, verb in pairs(VERBS) do
   end
 end
 
-return M
+return M ---@lazy

@@ -42,4 +42,4 @@ function M.now(names, matcher, handler)
   if handler then handler(run.script.env.event) end
 end
 
-return M
+return M ---@lazy

@@ -117,4 +117,4 @@ function M.output(verdict, changes)
   verdict.output = publish("tool_response", new)
 end
 
-return M
+return M ---@lazy

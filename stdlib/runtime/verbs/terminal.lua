@@ -198,4 +198,4 @@ function M.warning(message, so_far)
   return M.append(so_far and #so_far < MAX_BYTES // 2 and so_far or nil, what, MAX_BYTES - 256)
 end
 
-return M
+return M ---@lazy

@@ -91,4 +91,4 @@ function M.all(w, tokens, for_command)
   return env
 end
 
-return M
+return M ---@lazy

@@ -201,4 +201,4 @@ function BUILTINS.trap(w, command)
   end)
 end
 
-return BUILTINS
+return BUILTINS ---@lazy

@@ -98,4 +98,4 @@ function M.new_shell(w, env, arguments)
   return inside
 end
 
-return M
+return M ---@lazy

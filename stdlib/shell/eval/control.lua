@@ -249,4 +249,4 @@ function M.command(w, node)
   if #w.sink == sunk then inside:run({}) end -- its files are opened all the same
 end
 
-return M
+return M ---@lazy

@@ -76,4 +76,4 @@ function BUILTINS.popd(w, command)
   scope.move(w, top.place)
 end
 
-return BUILTINS
+return BUILTINS ---@lazy

@@ -47,4 +47,4 @@ function M.with(exports, name, value)
   return { names = names, size = size, count = count, below = below }
 end
 
-return M
+return M ---@lazy

@@ -162,4 +162,4 @@ function M.fd(inside, reading)
   end
 end
 
-return M
+return M ---@lazy

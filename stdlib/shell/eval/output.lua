@@ -104,4 +104,4 @@ function M.pipe(w, commands)
   }
 end
 
-return M
+return M ---@lazy

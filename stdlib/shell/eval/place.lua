@@ -42,4 +42,4 @@ function M.within(reading)
   return place
 end
 
-return M
+return M ---@lazy

@@ -53,4 +53,4 @@ function M.apply(w, nodes)
   return w:derive({ redirects = list, stdin = stdin })
 end
 
-return M
+return M ---@lazy

@@ -217,4 +217,4 @@ function M.list(words, first)
   return list
 end
 
-return M
+return M ---@lazy

@@ -191,4 +191,4 @@ function M.document(w, redirect)
   return M.single(inside, parts)
 end
 
-return M
+return M ---@lazy

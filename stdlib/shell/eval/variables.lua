@@ -41,4 +41,4 @@ function M.assign(w, name, value)
   if w.zsh and TIED[name] then M.assign(w, TIED[name], nil) end
 end
 
-return M
+return M ---@lazy

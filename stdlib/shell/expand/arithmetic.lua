@@ -42,4 +42,4 @@ function M.follow(w, parts)
   M.evaluate(w, word.shape or word.text)
 end
 
-return M
+return M ---@lazy

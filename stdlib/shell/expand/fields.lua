@@ -73,4 +73,4 @@ function M.put(b, value, part, treatment)
   end
 end
 
-return M
+return M ---@lazy

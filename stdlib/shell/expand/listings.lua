@@ -139,4 +139,4 @@ function M.of_stdin(w, stdin, item)
   return { shape = "\0", globs = globs, commands = stdin.commands[1] and stdin.commands }
 end
 
-return M
+return M ---@lazy

@@ -122,4 +122,4 @@ function M.fill(w, word, item)
   end
 end
 
-return M
+return M ---@lazy

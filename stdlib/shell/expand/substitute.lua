@@ -115,4 +115,4 @@ function M.put(b, part)
   PUT[part.kind](b, part)
 end
 
-return M
+return M ---@lazy

@@ -31,4 +31,4 @@ function M.files(commands, complete, late)
   return files
 end
 
-return M
+return M ---@lazy

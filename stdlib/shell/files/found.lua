@@ -98,4 +98,4 @@ function M.add(uses, action, word, tree)
   return word.shape == "\0" or word.item ~= nil and word.shape == word.item.shape
 end
 
-return M
+return M ---@lazy

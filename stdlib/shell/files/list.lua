@@ -153,4 +153,4 @@ function Files:add_use(use)
   end
 end
 
-return Files
+return Files ---@lazy

@@ -82,4 +82,4 @@ function M.of_search(use, search)
   return paths
 end
 
-return M
+return M ---@lazy

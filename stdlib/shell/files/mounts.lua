@@ -47,4 +47,4 @@ function M.local_use(use)
   end
 end
 
-return M
+return M ---@lazy

@@ -211,4 +211,4 @@ function Bounds:program(name, place)
   end
 end
 
-return Bounds
+return Bounds ---@lazy

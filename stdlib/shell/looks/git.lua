@@ -67,4 +67,4 @@ function M.setting(reading)
   usual(SETTINGS[name:match("^(%a+)%.")] and secret_name(name) ~= "surely", reading)
 end
 
-return M
+return M ---@lazy

@@ -34,4 +34,4 @@ function M.values(reading, name)
   return reading.outer and tables.extend(M.values(reading.outer, name), own) or own
 end
 
-return M
+return M ---@lazy

@@ -49,4 +49,4 @@ function M.locked(reading)
   each_fits(reading, "", 0)
 end
 
-return M
+return M ---@lazy

@@ -214,4 +214,4 @@ function M.is_placed(text, reading, record, proof)
   return proof.stand_ins[text] ~= nil and as_operands == in_all
 end
 
-return M
+return M ---@lazy

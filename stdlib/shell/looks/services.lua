@@ -70,4 +70,4 @@ function M.resources(reading)
   end
 end
 
-return M
+return M ---@lazy

@@ -227,4 +227,4 @@ function M.jq(reading)
   return "files"
 end
 
-return M
+return M ---@lazy

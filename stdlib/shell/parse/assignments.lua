@@ -52,4 +52,4 @@ function M.read(p, command)
   return word
 end
 
-return M
+return M ---@lazy

@@ -227,4 +227,4 @@ function M.read(p, opener, read)
   return node
 end
 
-return M
+return M ---@lazy

@@ -192,4 +192,4 @@ function M.read(p, parts, quoted, dollar)
   parts[#parts + 1] = part
 end
 
-return M
+return M ---@lazy

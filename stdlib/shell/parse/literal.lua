@@ -38,4 +38,4 @@ function M.argv(text)
   return argv[1]:find("^[^/]+$") and argv or nil
 end
 
-return M
+return M ---@lazy

@@ -137,4 +137,4 @@ function M.word(p, regex)
   return { from = word.from, to = word.to, bare = table.concat(texts) }
 end
 
-return M
+return M ---@lazy

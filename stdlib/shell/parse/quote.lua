@@ -28,4 +28,4 @@ function M.words(value)
   return table.concat(words, " ")
 end
 
-return M
+return M ---@lazy

@@ -57,4 +57,4 @@ function M.read(p, node)
   return true
 end
 
-return M
+return M ---@lazy

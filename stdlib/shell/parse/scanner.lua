@@ -142,4 +142,4 @@ end
 ---@return boolean # whether a compound command comes next
 function M.at_compound(p) return M.blank(p) == "(" or select(2, M.keyword(p)) == "opens" end
 
-return M
+return M ---@lazy

@@ -189,4 +189,4 @@ function M.document(body, context)
   return parts, (scanner.valid(pieces.interpolated, parser(body, context), parts, ""))
 end
 
-return M
+return M ---@lazy

@@ -26,4 +26,4 @@ function M.word(p)
   return { from = from, to = stop - 1, plain = text, { kind = "text", text = text, quoted = true } }
 end
 
-return M
+return M ---@lazy

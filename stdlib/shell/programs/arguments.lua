@@ -145,4 +145,4 @@ function M.folders(reading)
   return table.move(own, 1, #own, #before + 1, before)
 end
 
-return M
+return M ---@lazy

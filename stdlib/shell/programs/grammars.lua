@@ -113,4 +113,4 @@ function M.dd(argv, _, first)
   return result
 end
 
-return M
+return M ---@lazy

@@ -114,4 +114,4 @@ function M.may_run(program)
   return record ~= nil and record.wraps == true
 end
 
-return M
+return M ---@lazy

@@ -89,4 +89,4 @@ function M.parse(argv, spec, first, stop, syntax)
   return result
 end
 
-return M
+return M ---@lazy

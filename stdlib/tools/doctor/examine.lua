@@ -162,4 +162,4 @@ function M.read_by(agent, folder)
   return list
 end
 
-return M
+return M ---@lazy

@@ -160,4 +160,4 @@ function M.start(visit, handler, complain)
   return not problem
 end
 
-return M
+return M ---@lazy

@@ -113,4 +113,4 @@ function M.run(visit, hook, complain)
   end
 end
 
-return M
+return M ---@lazy

@@ -178,4 +178,4 @@ function M.run(visit, folder)
   end
 end
 
-return M
+return M ---@lazy

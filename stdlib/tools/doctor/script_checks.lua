@@ -309,4 +309,4 @@ function M.hooks(visit)
   end
 end
 
-return M
+return M ---@lazy

@@ -184,4 +184,4 @@ function M.run(visit, folder)
   if visit.lines[1] then check_unused(visit, folder) end
 end
 
-return M
+return M ---@lazy

@@ -96,4 +96,4 @@ M.BY_GUARD = {
   },
 }
 
-return M
+return M ---@lazy

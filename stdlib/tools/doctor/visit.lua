@@ -106,4 +106,4 @@ function Visit:show()
   end
 end
 
-return Visit
+return Visit ---@lazy

@@ -97,4 +97,4 @@ function M.types()
   return table.concat(parts, "\n"), table.concat(overloads)
 end
 
-return M
+return M ---@lazy

@@ -220,4 +220,4 @@ function M.gist(input, fields)
   return type(named) == "string" and named or json.encode(input)
 end
 
-return M
+return M ---@lazy

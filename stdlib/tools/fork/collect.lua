@@ -213,4 +213,4 @@ function M.signals()
   return reading
 end
 
-return M
+return M ---@lazy

@@ -153,4 +153,4 @@ function M.remove(plan, setup, operands, agents)
   end
 end
 
-return M
+return M ---@lazy

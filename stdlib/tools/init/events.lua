@@ -105,4 +105,4 @@ function M.in_use(plan, setup)
   return events
 end
 
-return M
+return M ---@lazy

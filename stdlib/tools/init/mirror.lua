@@ -71,4 +71,4 @@ function M.update(plan, setup)
   end
 end
 
-return M
+return M ---@lazy

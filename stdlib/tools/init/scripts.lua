@@ -200,4 +200,4 @@ function M.add(plan, setup, operands)
   return added, add_defaults(plan, setup, added, wants_policy)
 end
 
-return M
+return M ---@lazy

@@ -170,4 +170,4 @@ function Setup:command(source, arguments)
   return table.concat(words, " ")
 end
 
-return Setup
+return Setup ---@lazy

@@ -59,4 +59,4 @@ function M.entries(plan, setup, source, events)
   if is_empty then plan:put(source.file, false) end
 end
 
-return M
+return M ---@lazy

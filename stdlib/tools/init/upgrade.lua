@@ -339,4 +339,4 @@ function M.run(plan, setup, is_wanted)
   end
 end
 
-return M
+return M ---@lazy

@@ -168,4 +168,4 @@ function Unit.new(script, texts)
   return unit
 end
 
-return Unit
+return Unit ---@lazy

@@ -275,4 +275,4 @@ function M.end_with(plan, handler, ending)
   end)
 end
 
-return M
+return M ---@lazy

@@ -238,4 +238,4 @@ function M.rewrite(line, terms, source)
   return source.settings.command, (line.prelude or "") .. text .. (line.ending or "")
 end
 
-return M
+return M ---@lazy

@@ -43,4 +43,4 @@ function M.planned(plan, config, project)
   return entry
 end
 
-return M
+return M ---@lazy

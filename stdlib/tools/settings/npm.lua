@@ -65,4 +65,4 @@ function M.skip_launcher(link)
   return false
 end
 
-return M
+return M ---@lazy

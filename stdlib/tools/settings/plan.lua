@@ -197,4 +197,4 @@ function Plan.carry_out(folder, make, rehearse)
   return done
 end
 
-return Plan
+return Plan ---@lazy

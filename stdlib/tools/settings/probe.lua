@@ -213,4 +213,4 @@ function M.all(options, files, is_wanted, also)
   return found, failures
 end
 
-return M
+return M ---@lazy

@@ -59,4 +59,4 @@ function M.choose(project)
   return own, ("%s, so the hooks name %s."):format(cause, own)
 end
 
-return M
+return M ---@lazy

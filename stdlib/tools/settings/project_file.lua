@@ -73,4 +73,4 @@ function M.apply(given)
   return completed
 end
 
-return M
+return M ---@lazy

@@ -78,4 +78,4 @@ function M.grants(missing)
   return grants
 end
 
-return M
+return M ---@lazy

@@ -102,4 +102,4 @@ function M.remove(plan, source, name)
   end
 end
 
-return M
+return M ---@lazy

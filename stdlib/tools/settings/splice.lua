@@ -207,4 +207,4 @@ function M.set(text, path, value)
     .. text:sub(last.stop)
 end
 
-return M
+return M ---@lazy

@@ -75,4 +75,4 @@ M.LUARC = [[
 }
 ]]
 
-return M
+return M ---@lazy

@@ -129,4 +129,4 @@ function M.from_flags(given)
   return payload or error(problem, 0)
 end
 
-return M
+return M ---@lazy

@@ -196,4 +196,4 @@ function M.within(world, scratch)
   end
 end
 
-return M
+return M ---@lazy

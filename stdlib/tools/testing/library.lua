@@ -263,4 +263,4 @@ function testing.silent(result) expect_verdict("none", result) end
 ---@param message string? plain text that luahook's message must hold
 function testing.fails(result, message) expect_verdict("a failure", result, message) end
 
-return testing
+return testing ---@lazy

@@ -7,4 +7,4 @@
 ---@field lack string? what that agent lacks, if the case cannot be run for it
 local suite = { cases = {} }
 
-return suite
+return suite ---@lazy

@@ -24,4 +24,4 @@ function M.zip(uses)
   uses:operands()
 end
 
-return M
+return M ---@lazy

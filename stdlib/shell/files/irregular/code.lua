@@ -31,4 +31,4 @@ function M.dotenv(uses)
   end
 end
 
-return M
+return M ---@lazy

@@ -26,4 +26,4 @@ function M.revisions(uses)
   end
 end
 
-return M
+return M ---@lazy

@@ -31,4 +31,4 @@ function M.env_pull(uses)
   uses:add("write", file or values.word(uses.reading.record.default_file or ""))
 end
 
-return M
+return M ---@lazy

@@ -46,4 +46,4 @@ function M.find(uses)
   if uses.reading.flags["-delete"] then found.add_search(uses, "remove", uses.command, true) end
 end
 
-return M
+return M ---@lazy

@@ -85,4 +85,4 @@ function M.rsync(uses)
   end
 end
 
-return M
+return M ---@lazy

@@ -216,4 +216,4 @@ end
 ---@return shell.Node
 function M.read(p, opener) return bash.read(p, opener, READ[opener]) end
 
-return M
+return M ---@lazy

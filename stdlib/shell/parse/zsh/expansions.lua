@@ -145,4 +145,4 @@ function M.read(p, parts, quoted)
   end
 end
 
-return M
+return M ---@lazy

@@ -180,4 +180,4 @@ function Literals:evaluate(statement)
   return code
 end
 
-return Literals
+return Literals ---@lazy
