@@ -114,7 +114,7 @@ test-client: all
 # The suite's core: what another processor could change, less what emulation is too slow for.
 CORE = test_failures.BadInput test_failures.Limits test_files test_programs test_scripts.Finding \
 	test_verbs.Decisions test_verbs.Rewrites test_self_test.SelfTest.test_it_passes_here \
-	tests/lua/modules_test.lua tests/lua/shell_test.lua tests/lua/ready-made/guard_secrets_test.lua
+	tests/modules/modules_test.lua tests/shell/shell_test.lua tests/scripts/guard_secrets_test.lua
 
 test-release: release $(BUILD)/qemu/luahook
 	@$(PYTHON) tests/run.py --release

@@ -1,4 +1,4 @@
--- Spares the person a dialog for a call that provably only looks, inside the project. It says nothing
+-- Spares the user a dialog for a call that provably is read-only, inside the project. It says nothing
 -- about any other, and it answers only where the agent was about to ask.
 --
 --   use("approve-safe", {

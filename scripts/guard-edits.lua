@@ -191,7 +191,7 @@ local function text_of(command)
   return table.concat(pieces, "\n")
 end
 
----What a command such as `sed -i` leaves cannot be told, but its text shows what it is about.
+---What a command such as `sed -i` leaves cannot be determined, but its text shows what it is about.
 ---@param rule guard.EditRule
 ---@param uses tool.Use[]
 ---@param shown table<string, boolean> the files whose new lines are known

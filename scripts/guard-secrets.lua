@@ -19,7 +19,7 @@ local options = catalog.declare({
   default = "guard-secrets",
 }, ...)
 
--- For the person alone: a model that read it would try to change the policy.
+-- For the user alone: a model that read it would try to change the policy.
 local REMEDY = "If that is no secret, guard-secrets' option exempt_values frees a value or a \z
   variable, and exempt frees files and what they hold."
 

@@ -10,7 +10,7 @@
 local catalog = require("catalog")
 local final = require("final")
 local index = require("guard-shell.index")
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 local shell = require("shell")
 local tool = require("tool")
 
@@ -41,9 +41,9 @@ end
 local function may_have(command, wanted)
   if wanted == "*" then return true end
   for _, word in ipairs(command.words) do
-    if not word.known or is_among(wanted, word.text) then return true end
+    if not word.known or matches_any(wanted, word.text) then return true end
   end
-  return is_among(wanted, shell.arguments(command).subcommand[1] or "")
+  return matches_any(wanted, shell.arguments(command).subcommand[1] or "")
 end
 
 ---The families of rules that can meet a command.
@@ -76,7 +76,7 @@ local function consider(commands, script, depth)
       or command.name and (command.argv[1] or ""):find("/")
     if settings or next(families) then begin():consider(command, families, script) end
     if runs_file and depth < MAX_DEPTH then
-      local inside, name = require("guard-shell.contents").script(command)
+      local inside, name = require("guard-shell.script_files").script(command)
       if inside then consider(inside, name, depth + 1) end
     end
   end
@@ -88,7 +88,7 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   if name == "PowerShell" then begin():unreadable("code.powershell") end
   if message then begin():unreadable("code.unparsed", message, invalid) end
   for family, tools in pairs(type(event.tool_input) == "table" and index.tools or {}) do
-    if is_among(tools, name) then begin():consider_tool(family, name, event.tool_input) end
+    if matches_any(tools, name) then begin():consider_tool(family, name, event.tool_input) end
   end
   consider(commands, nil, 0)
   if judge then judge:pronounce() end

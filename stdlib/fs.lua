@@ -108,7 +108,7 @@ local function readable(p)
   return resolved ~= nil and grants.allows_path("read", resolved)
 end
 
----The paths that fit a shell's glob, with `{a,b}`, and `**` for any number of folders. The folder
+---The paths that match a shell's glob, with `{a,b}`, and `**` for any number of folders. The folder
 ---that it starts from must be granted, and what a symlink leads out of the grants is left out.
 ---@param pattern string
 ---@return string[] paths absolute and sorted

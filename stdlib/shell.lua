@@ -20,7 +20,7 @@ local shell = {}
 ---@field glob boolean? whether the shell would match it against file names
 ---@field globs string[]? patterns for the files that it may name: a glob's own, or guesses if it is not known
 ---@field spreads boolean? whether it may stand for several words, or none
----@field from integer? its first byte in the text; nil if it does not stand there verbatim
+---@field from integer? its first byte in the text; nil if it does not appear there verbatim
 ---@field to integer? its last byte
 ---@field commands shell.Command[]? those whose output goes into it
 ---@field process boolean? whether it is a process substitution
@@ -112,7 +112,7 @@ end
 function shell.quote(value) return quote.words(value) end
 
 ---Parses options as getopt_long does: clusters, `--name=value`, `--`, and abbreviations
----that fit one option alone. Options that the spec lacks count as taking no value.
+---that match one option alone. Options that the spec lacks count as taking no value.
 ---@param argv string[]
 ---@param spec string? as in `"-f|--force -m|--message= --color=?"`: `=` takes a value, `=?` may have one attached
 ---@param first integer? the first argument to read; default: 2

@@ -133,13 +133,13 @@ end
 
 ---The files that the call changes, with their lines and texts.
 ---@return tool.Edit[] edits
----@return boolean complete false also if what one of them will hold cannot be told
+---@return boolean complete false also if what one of them will hold cannot be determined
 function tool.edits() return edits.of(files_of_call(), called()) end
 
 ---The addresses that the call reaches.
 ---@return tool.URL[] urls
 ---@return boolean complete
----@return string[] unclear the addresses whose host cannot be told, as written
+---@return string[] unclear the addresses whose host cannot be determined, as written
 function tool.urls()
   local call, used, urls = parsed(), called(), URLs.new()
   urls.complete = call.complete

@@ -44,7 +44,7 @@ def python_suites(group):
 
 
 def lua_suites():
-    files = [*ROOT.glob("tests/lua/**/*_test.lua"), *ROOT.glob("examples/**/*_test.lua")]
+    files = [*ROOT.glob("tests/**/*_test.lua"), *ROOT.glob("examples/**/*_test.lua")]
     return at_least(10, sorted(str(file.relative_to(ROOT)) for file in files))
 
 

@@ -28,12 +28,12 @@ local M = {}
 ---@field lenient boolean? whether a failure only warns by default: blocking would bar the repair
 ---@field unattended boolean? whether the client refuses an `ask`, having nobody to put it to
 ---@field replaces boolean? whether a hook on it takes over the client's own work
----@field patience number? the most seconds that the client will wait, if it has a limit
+---@field max_timeout number? the most seconds that the client will wait, if it has a limit
 ---@field own string? its name in the settings of an agent other than Claude Code
 ---@field native table<string, true>? the verbs that such an agent carries itself; the rest have substitutes
 ---@field dialog boolean? whether it carries `ask` as well, under --asks=dialog
 ---@field forgetful boolean? whether stop_hook_active may be false after a block
----@field objection string? why this very call cannot be judged, for the model to mend
+---@field objection string? why this very call cannot be judged, for the model to fix
 
 ---A JSON type, or a list of the strings that are allowed.
 ---@alias agents.FieldType "string"|"boolean"|"object"|"array"|"path"|"paths"|string[]

@@ -1,7 +1,7 @@
 -- What the made-up payloads of the other agents share. Each is the dialect's sample, translated.
 
 local claude = require("agents.claude.samples")
-local counterparts = require("agents.counterparts")
+local tool_mapping = require("agents.tool_mapping")
 local outputs = require("agents.outputs")
 local tables = require("base.tables")
 
@@ -43,7 +43,7 @@ function M.translate(agent, given, folder)
   end
   payload.tool_name = own or name
   if type(payload.tool_input) == "table" then
-    payload.tool_input = counterparts.own_input(payload.tool_input, agent.tools[own])
+    payload.tool_input = tool_mapping.own_input(payload.tool_input, agent.tools[own])
   end
   return payload
 end

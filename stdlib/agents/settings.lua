@@ -7,14 +7,14 @@ local M = {}
 
 ---@alias agents.Scope "user"|"project"|"local"|"managed"|"plugin"
 
----A file that hooks stand in.
+---A file that hooks appear in.
 ---@class agents.Source
 ---@field scope agents.Scope
 ---@field file string
 ---@field plugin string? the plugin's folder
 
 ---How a line must end, or what field its handler needs, for a failure outside luahook.
----@class agents.Closing
+---@class agents.FailureSetting
 ---@field field string?
 ---@field value any
 ---@field ending string?
@@ -28,9 +28,9 @@ local M = {}
 ---@field command string the handler's field for the command
 ---@field second integer what its field for the timeout counts to in a second
 ---@field timeout string that field
----@field patience fun(event: string): number, number? the seconds that it waits by default, and at most
----@field closed agents.Closing? makes a hook that cannot run refuse
----@field open agents.Closing? keeps it from refusing, or from sending the agent back for ever
+---@field timeout_limits fun(event: string): number, number? the seconds that it waits by default, and at most
+---@field closed agents.FailureSetting? makes a hook that cannot run refuse
+---@field open agents.FailureSetting? keeps it from refusing, or from sending the agent back for ever
 ---@field any_shell boolean? it runs a command in the user's own shell, which may not be like sh
 ---@field flat boolean? an event lists its handlers, not groups of them
 ---@field comments boolean? its JSON may have them

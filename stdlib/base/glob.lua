@@ -150,7 +150,7 @@ end
 ---@param glob string
 ---@param name string
 ---@return boolean
-function M.name_fits(glob, name) return M.matcher(glob)(name) end
+function M.name_matches(glob, name) return M.matcher(glob)(name) end
 
 ---A glob that stands for exactly this text.
 ---@param text string
@@ -240,18 +240,6 @@ function M.heights(p, glob, roots)
     if status and status.type ~= "directory" then heights[0] = nil end
   end
   return heights
-end
-
----Whether a gitignore-style glob fits a path, or a folder above it.
----@param p string absolute and normalised
----@param glob string
----@param roots string[] the project's folders
----@return boolean
-function M.fits(p, glob, roots)
-  for _, alternative in ipairs(M.alternatives(glob)) do
-    if next(M.heights(p, alternative, roots)) then return true end
-  end
-  return false
 end
 
 return M ---@lazy

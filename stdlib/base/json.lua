@@ -1,5 +1,5 @@
 -- JSON in and out, such that what a script leaves alone keeps its value.
--- host/json.c and lua-cjson read the text; this file mends their result, and writes.
+-- host/json.c and lua-cjson read the text; this file fixes their result, and writes.
 
 local host = require("host.json")
 local unicode = require("base.unicode")

@@ -1,4 +1,4 @@
--- UTF-8: mending it, disarming it, and cutting it without splitting a character.
+-- UTF-8: fixing it, disarming it, and cutting it without splitting a character.
 
 local M = {}
 

@@ -1,7 +1,7 @@
 -- What shell commands do to the text of files, as far as the command line shows it. Each command
 -- is taken to run, once.
 
-local Drafts = require("calls.drafts")
+local PendingEdits = require("calls.pending_edits")
 local arguments = require("shell.programs.arguments")
 local filesystem = require("base.filesystem")
 local output = require("shell.eval.output")
@@ -32,7 +32,7 @@ local function text_of(use)
   return printed(command)
 end
 
----@param drafts calls.Drafts
+---@param drafts calls.PendingEdits
 ---@param file shell.FileUse
 ---@param seen table<shell.Redirect, true> one that encloses several commands comes with each
 local function write(drafts, file, seen)
@@ -50,11 +50,13 @@ local function write(drafts, file, seen)
   drafts:change(path, { make = make, adds = text, vague = text:find("\0", 1, true) ~= nil })
 end
 
----@param drafts calls.Drafts
+---@param drafts calls.PendingEdits
 ---@param file shell.FileUse
 local function arrive(drafts, file)
   local use, from = assert(file.use), assert(file.from)
-  local there = file.action == "create" and not Drafts.has_run() and filesystem.stat(file.path)
+  local there = file.action == "create"
+    and not PendingEdits.has_run()
+    and filesystem.stat(file.path)
   if there and arguments.read(use.command).flags["-n"] then return end -- it stays as it is
   if from:find("\0", 1, true) or use.source.remote or use.command.program == "ln" then
     drafts:obscure(file.path)
@@ -65,7 +67,7 @@ local function arrive(drafts, file)
   end
 end
 
----@param drafts calls.Drafts
+---@param drafts calls.PendingEdits
 ---@param files shell.FileUse[]
 return function(drafts, files)
   local seen, moved = {}, {}

@@ -1,6 +1,6 @@
 -- What a call does to the text of files, by whichever tool.
 
-local Drafts = require("calls.drafts")
+local PendingEdits = require("calls.pending_edits")
 local adapters = require("agents.adapters")
 local add_commands = require("calls.commands")
 local check = require("base.check")
@@ -11,7 +11,7 @@ local texts = require("calls.text")
 local M = {}
 
 ---By the names that the agent's tools have for them.
----@type table<string, fun(drafts: calls.Drafts, path: string, input: table)>
+---@type table<string, fun(drafts: calls.PendingEdits, path: string, input: table)>
 local WAYS = {}
 
 ---@return agents.Editing
@@ -63,7 +63,7 @@ end
 ---@param id any
 ---@return string? # the source of a notebook's cell
 local function cell_source(path, id)
-  local notebook = json.decode(Drafts.read(path) or "")
+  local notebook = json.decode(PendingEdits.read(path) or "")
   local cells = type(notebook) == "table" and notebook.cells
   if type(cells) ~= "table" then return nil end
   for i, cell in ipairs(cells) do
@@ -99,7 +99,7 @@ local function marked(hunks, mark)
   return table.concat(lines)
 end
 
----@param drafts calls.Drafts
+---@param drafts calls.PendingEdits
 ---@param section calls.Section
 local function add_section(drafts, section)
   local path, adds = section.path, marked(section.hunks, "+")
@@ -123,7 +123,7 @@ end
 ---@return tool.Edit[] edits
 ---@return boolean complete
 function M.of(files, used)
-  local drafts = Drafts.new()
+  local drafts = PendingEdits.new()
   if used.writes and files.writes.paths[1] then
     WAYS[used.writes](drafts, files.writes.paths[1], run.event.tool_input)
   end

@@ -9,7 +9,7 @@ local pathname = require("base.pathname")
 local place = require("shell.eval.place")
 local project = require("runtime.project")
 local run = require("runtime.run")
-local servers = require("calls.servers")
+local mcp_files = require("calls.mcp_files")
 local tables = require("base.tables")
 
 local M = {}
@@ -102,7 +102,7 @@ function M.of(call, used, field, late)
   if used.file then
     add_named(files, used, field)
   elseif used.opaque then
-    for _, named in ipairs(servers.files(run.event.tool_name, run.event.tool_input)) do
+    for _, named in ipairs(mcp_files.files(run.event.tool_name, run.event.tool_input)) do
       files:add(named.action, path_of(named.name))
     end
   end

@@ -1,11 +1,11 @@
--- Whether a call provably only looks, for tool.read_only(). shell/looks/ has the proof for commands.
+-- Whether a call provably is read-only, for tool.read_only(). shell/read_only/ has the proof for commands.
 
-local Bounds = require("shell.looks.bounds")
+local AllowedPaths = require("shell.read_only.allowed_paths")
 local check = require("base.check")
 local literal = require("shell.parse.literal")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
-local prove = require("shell.looks.script")
+local prove = require("shell.read_only.script")
 local run = require("runtime.run")
 local tables = require("base.tables")
 
@@ -27,17 +27,17 @@ end
 
 ---@param used agents.Tool
 ---@param paths string[]
----@param bounds shell.Bounds
-local function prove_tool(used, paths, bounds)
+---@param allowed shell.AllowedPaths
+local function prove_tool(used, paths, allowed)
   local looks = used.reads and not used.writes and not used.opaque
-  Bounds.need(looks, "%s is not known only to look", run.event.tool_name or "the event")
+  AllowedPaths.need(looks, "%s is not known only to look", run.event.tool_name or "the event")
   local pattern = used.searches and not used.selects and run.event.tool_input.pattern
   local leaves = type(pattern) == "string"
     and (pattern:find("[/~]") == 1 or pattern:find("%.%.") or pattern:find("[{,][/~]"))
-  Bounds.need(not leaves, "%s may lead outside the project", pattern)
+  AllowedPaths.need(not leaves, "%s may lead outside the project", pattern)
   for _, path in ipairs(paths) do
-    bounds:path(path, "/")
-    if used.selects then bounds:tree(path, "/", {}) end
+    allowed:path(path, "/")
+    if used.selects then allowed:tree(path, "/", {}) end
   end
 end
 
@@ -53,9 +53,9 @@ function M.prove(used, subject, options)
     check.expect(folder, "string", "tool.read_only: a folder")
     folders[#folders + 1] = pathname.resolve(project.absolute(folder))
   end
-  local bounds, trusted = Bounds.new(folders), tables.map(options.commands or {}, argv_of)
-  if type(subject) == "table" then return Bounds.try(prove_tool, used, subject, bounds) end
-  return Bounds.try(prove, subject, project.cwd(), bounds, trusted, project.shell())
+  local allowed, trusted = AllowedPaths.new(folders), tables.map(options.commands or {}, argv_of)
+  if type(subject) == "table" then return AllowedPaths.try(prove_tool, used, subject, allowed) end
+  return AllowedPaths.try(prove, subject, project.cwd(), allowed, trusted, project.shell())
 end
 
 return M ---@lazy

@@ -15,7 +15,7 @@ local uses_of = require("shell.files.uses")
 ---@class calls.URLs
 ---@field list tool.URL[]
 ---@field complete boolean
----@field unclear string[] the addresses whose host cannot be told, as written
+---@field unclear string[] the addresses whose host cannot be determined, as written
 local URLs = {}
 URLs.__index = URLs
 

@@ -5,7 +5,7 @@ local host = require("host.answer")
 local json = require("base.json")
 local report = require("runtime.report")
 local run = require("runtime.run")
-local substitutes = require("runtime.substitutes.all")
+local fallbacks = require("runtime.fallbacks.all")
 local tables = require("base.tables")
 local unicode = require("base.unicode")
 local verdicts = require("runtime.verdict")
@@ -18,7 +18,7 @@ local FOR_PEOPLE = { "reason", "halt", "message", "failure" }
 ---@param step "begin"|"close"|"settle"|"apply"
 ---@param verdict runtime.Verdict
 ---@return any
-local function substitute(step, verdict) return not run.kind.native or substitutes[step](verdict) end
+local function substitute(step, verdict) return not run.kind.native or fallbacks[step](verdict) end
 
 ---With no event, neither the agent nor the form is certain. Each agent finds a refusal in this, as
 ---in the host's first answer. But on a stop, Codex takes status 2 for "keep working".

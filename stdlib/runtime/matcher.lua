@@ -36,7 +36,7 @@ end
 ---Whether a matcher fits the event of this run.
 ---@param matcher string
 ---@return boolean
-function M.fits(matcher)
+function M.matches(matcher)
   local field = run.kind.match --[[@as string]]
   local value = run.event[field]
   if value == nil and field ~= "tool_name" then value = "" end

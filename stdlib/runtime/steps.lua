@@ -46,8 +46,8 @@ local function heap() return collectgarbage("count") * 1024 end
 ---To be called once the event is read.
 ---@param inherited number bytes that the run's parent had allocated
 function M.begin(inherited)
-  local patience = run.options.listed and run.kind.patience
-  local deadline = math.min(run.options.run_timeout, patience and patience - 1 or math.huge)
+  local most = run.options.listed and run.kind.max_timeout
+  local deadline = math.min(run.options.run_timeout, most and most - 1 or math.huge)
   state = { deadline = deadline, heap = heap() - inherited, dry_runs = {} }
 end
 

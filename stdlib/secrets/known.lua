@@ -6,7 +6,7 @@ local file = require("host.file")
 local files = require("secrets.files")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
-local looks = require("secrets.looks")
+local heuristics = require("secrets.heuristics")
 local pathname = require("base.pathname")
 local process = require("host.process")
 local tables = require("base.tables")
@@ -101,9 +101,9 @@ end
 ---@param value string
 ---@return boolean
 local function is_secret(name, value)
-  local named = looks.secret_name(name)
-  if not named or looks.ordinary(value) then return false end
-  return named == "surely" or looks.made_up(value)
+  local named = heuristics.secret_name(name)
+  if not named or heuristics.ordinary(value) then return false end
+  return named == "surely" or heuristics.made_up(value)
 end
 
 ---The secrets in a variable: the password of a URL or a connection string, or else its whole value
@@ -157,7 +157,7 @@ function M.learn(roots, cwd)
     if
       IDENTIFIES[name:match("%u*$")]
       and not is_secret(name, value)
-      and not looks.made_up(value)
+      and not heuristics.made_up(value)
     then
       published[value] = true
     end

@@ -1,7 +1,7 @@
 -- Finds the credentials in a list of texts, for secrets.lua: by their format, by the name in front
 -- of them, and by their value. The texts are searched as one, so many short ones cost no more.
 
-local looks = require("secrets.looks")
+local heuristics = require("secrets.heuristics")
 local regex = require("base.regex")
 local tables = require("base.tables")
 
@@ -44,10 +44,10 @@ end
 ---@return boolean
 local function is_real(kind, match)
   local text = match[0]
-  if match.host then return looks.real_password(text, match.user, match.host) end
+  if match.host then return heuristics.real_password(text, match.user, match.host) end
   if kind == "private key" then return not text:find("^[^%w]*[xX]+[^%w]*$") end
-  local identifier = not text:find("%d", 8) and looks.wordy(text:sub(4, 256), 0.8)
-  return not identifier and not looks.placeholder(text)
+  local identifier = not text:find("%d", 8) and heuristics.wordy(text:sub(4, 256), 0.8)
+  return not identifier and not heuristics.placeholder(text)
 end
 
 ---@param text string
@@ -75,10 +75,10 @@ local function by_value(text, known, add)
   end
 end
 
----What looks.secret_name says of each name, or false. Rows repeat their names.
+---What heuristics.secret_name says of each name, or false. Rows repeat their names.
 local naming = setmetatable({}, {
   __index = function(said, name)
-    said[name] = looks.secret_name(name) or false
+    said[name] = heuristics.secret_name(name) or false
     return said[name]
   end,
 })
@@ -92,9 +92,9 @@ local function is_named(name, value, listed)
   local variable, named = not name:find("%l"), naming[name]
   if named ~= "surely" and not (named and variable and name:find("_")) then return false end
   value = value:sub(1, 256)
-  local composed = listed and variable and looks.composed(value)
+  local composed = listed and variable and heuristics.composed(value)
   if #value < 12 and not name:lower():find("p[aw][sd]") then return false end
-  return (composed or looks.random(value)) and not looks.ordinary(value)
+  return (composed or heuristics.random(value)) and not heuristics.ordinary(value)
 end
 
 ---Whether a value without quotes is a constant's name or a field's, as in code.
@@ -105,7 +105,7 @@ local function is_reference(value)
   if value:find("^%u[%u%d]*_[%u%d]+_[%u%d_]+$") then return true end
   local shaped = value:find("^[%a_$*][%w_$]*[.:?!-][%a_:.][%w_.:$!?]*$")
     or value:find("^[%u_][%w_]*_[%w_]+$")
-  return shaped ~= nil and looks.wordy(value, 0.3)
+  return shaped ~= nil and heuristics.wordy(value, 0.3)
 end
 
 ---@param text string

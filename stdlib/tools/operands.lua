@@ -32,7 +32,7 @@ function M.word(given, argument)
   table.insert(given.operands, argument)
 end
 
----Enters the project that the person is in, and completes the options from its configuration file.
+---Enters the project that the user is in, and completes the options from its configuration file.
 ---With no script there either, the script is the project's policy.
 ---@param given runtime.Options
 ---@return runtime.Options

@@ -18,7 +18,8 @@ class Large(Case):
                 self.assertSilent(answer)
 
     def test_a_long_text_is_asked_about_once_half_the_time_is_gone(self):
-        wait = 'repeat until require("tool").late() use("protect-files")'
+        wait = 'repeat until require("tool").late() local t = os.clock() '
+        wait += 'repeat until os.clock() > t + 0.05 use("protect-files")'
         event = bash("true\n" * 600, cwd=str(self.project))
         for before, reason in {
             "": "too large",

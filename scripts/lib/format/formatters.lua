@@ -1,7 +1,7 @@
 -- The formatters that format knows. Of those that one folder has signs of, the first is taken.
 
 local arguments = require("format.arguments")
-local signs = require("toolchain.signs")
+local signs = require("toolchain.config_patterns")
 
 local PRE_COMMIT, hook = signs.PRE_COMMIT, signs.hook
 

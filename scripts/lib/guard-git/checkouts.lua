@@ -1,5 +1,5 @@
 -- The working trees as the commands of one call leave them: which branch each is on, and which
--- there are. A name is a shape, so "\0" is one that cannot be told.
+-- there are. A name is a shape, so "\0" is one that cannot be determined.
 
 local fs = require("fs")
 local git = require("git")

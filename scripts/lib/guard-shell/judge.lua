@@ -1,7 +1,7 @@
 -- Tries rules on commands, and gives the strictest verdict that any of them calls for.
 
 local index = require("guard-shell.index")
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 local pattern = require("guard-shell.pattern")
 local shell = require("shell")
 
@@ -10,7 +10,7 @@ local shell = require("shell")
 ---@class guard.Rule
 ---@field id string stable; begins with the family's name
 ---@field level guard.Level? default: deny
----@field match string|string[]|nil patterns, of which one must fit
+---@field match string|string[]|nil patterns, of which one must match
 ---@field options string? for a team's rule: the program's options, as for shell.options
 ---@field when (fun(call: guard.Call): any)? a further test; a string that it returns is shown
 ---@field unless (fun(call: guard.Call): boolean)? whether nothing would be lost all the same
@@ -47,10 +47,10 @@ local function rules_of(family) return require("guard-shell.rules." .. family).r
 local function matches(rule, line)
   local match = rule.match
   if type(match) ~= "table" then
-    return match and pattern.fits(match, line) or not match and rule.when ~= nil
+    return match and pattern.matches(match, line) or not match and rule.when ~= nil
   end
   for _, text in ipairs(match) do
-    if pattern.fits(text, line) then return true end
+    if pattern.matches(text, line) then return true end
   end
   return false
 end
@@ -95,7 +95,7 @@ end
 ---Records that the call as a whole cannot be judged.
 ---@param id string
 ---@param detail string?
----@param invalid boolean? the shell would reject it, so the model can mend it and no person need be asked
+---@param invalid boolean? the shell would reject it, so the model can fix it and no person need be asked
 function Judge:unreadable(id, detail, invalid)
   for _, rule in ipairs(rules_of("code")) do
     local level = invalid and not self.settings.rules[id] and "deny" or self:level(rule)
@@ -149,7 +149,10 @@ end
 ---@param input table
 function Judge:consider_tool(family, name, input)
   for _, rule in ipairs(rules_of(family)) do
-    local detail = rule.tool and rule.sees and is_among(rule.tool, name) and rule.sees(name, input)
+    local detail = rule.tool
+      and rule.sees
+      and matches_any(rule.tool, name)
+      and rule.sees(name, input)
     if detail then self:record(rule, self:level(rule), name, detail) end
   end
 end

@@ -5,7 +5,7 @@
 --
 -- `a|b` is either, `*` any characters, `...` any operands, and `!` an option that must be absent.
 
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 
 local pattern = {}
 
@@ -50,10 +50,10 @@ end
 ---@param text string
 ---@param line guard.Line
 ---@return boolean
-function pattern.fits(text, line)
+function pattern.matches(text, line)
   local programs, rest = text:match("^%s*(%S*)(.*)")
   programs = programs:lower()
-  local named = is_among(programs, line.names[1]) or is_among(programs, line.names[2])
+  local named = matches_any(programs, line.names[1]) or matches_any(programs, line.names[2])
   if not named then return false end
   local words, starts, anywhere = line.words, { true }, false -- where the next word may stand
   for token in rest:gmatch("%S+") do
@@ -67,7 +67,7 @@ function pattern.fits(text, line)
       for i, word in ipairs(words) do
         open = starts[i] or open and (anywhere or line.loose[words[i - 1]])
         local bare = open and word:match("^%./(.+)")
-        if open and is_among(token, word) or bare and is_among(token, bare) then
+        if open and matches_any(token, word) or bare and matches_any(token, bare) then
           ends[i + 1] = true
         end
       end

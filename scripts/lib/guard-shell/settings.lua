@@ -3,7 +3,7 @@
 local catalog = require("catalog")
 local index = require("guard-shell.index")
 local path = require("path")
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 
 ---@class guard.Settings
 ---@field rules table<string, guard.Level> by id
@@ -65,7 +65,7 @@ local function levels_of(given, own)
     local ids = ids_for(tostring(key), own)
     local weight, fits = ids[key] and math.huge or #tostring(key), false
     for id in pairs(ids) do
-      if id == key or is_among(tostring(key), id) then
+      if id == key or matches_any(tostring(key), id) then
         fits = true
         if weight > (weights[id] or 0) or weight == weights[id] and level < levels[id] then
           levels[id], weights[id] = level, weight

@@ -1,4 +1,4 @@
--- Whether a file is there to lose, by the time that a command comes to write it.
+-- Checks whether a write would overwrite an existing file.
 
 local fs = require("fs")
 local path = require("path")

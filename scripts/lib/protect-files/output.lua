@@ -25,7 +25,7 @@ local LINE_READERS = set({ "read", "export", "declare", "test", "[", "continue" 
 local LOADERS = set({ "export", "env", "eval", "source", "declare" })
 
 ---@param command shell.Command
----@return integer? # where it stands in the text, which tells it from the others
+---@return integer? # where it appears in the text, which tells it from the others
 local function position(command) return command.words[1] and command.words[1].from end
 
 ---@param command shell.Command

@@ -4,7 +4,7 @@ local fs = require("fs")
 local path = require("path")
 local places = require("protect-files.places")
 local secrets = require("protect-files.secrets")
-local stops = require("protect-files.stops")
+local decisions = require("protect-files.decisions")
 
 local REFUSAL = "attach %s: it holds secrets. Send the prompt without the @ before its name."
 
@@ -30,7 +30,7 @@ local function judge(call, prompt)
       -- Pasted code has its own uses for the sign, as in @user.key.
       local meant = place.stored or path.basename(place.path):find("^%.") or fs.stat(place.path)
       if place.kind and meant and not secrets.is_certificate(place) then
-        stops.refuse(call, place.path, REFUSAL)
+        decisions.refuse(call, place.path, REFUSAL)
       end
     end
     seen[name] = true

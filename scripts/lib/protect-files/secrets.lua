@@ -8,7 +8,7 @@ local re = require("re")
 local scratch = require("scratch")
 local secrets = require("secrets")
 local shell = require("shell")
-local stops = require("protect-files.stops")
+local decisions = require("protect-files.decisions")
 local variables = require("protect-files.variables")
 
 local M = {}
@@ -69,14 +69,14 @@ local function judge_read(call, use, place)
   local p, command = place.path, use.action == "read" and use.command
   local fate = use.action == "load" and "loaded" or command and output.fate(command)
   if use.action == "copy" and place.kind == "dotenv" and stays_secret(call, use) then
-    return stops.question(call, p, "copying %s: its secrets would be in one more place.")
+    return decisions.question(call, p, "copying %s: its secrets would be in one more place.")
   end
   if fate == "named" and has_only_settings(use, place) then return end
-  if not fate or fate == "named" then return stops.refuse(call, p, READING) end
+  if not fate or fate == "named" then return decisions.refuse(call, p, READING) end
   if fate == "tested" or not use.remote and scratch.holds(p) then return end
   -- A shell repeats a line that it cannot run, and only a dotenv file is made to be run.
   if fate == "passed" or place.kind ~= "dotenv" or variables.may_be_shown(use) then
-    stops.question(call, p, "loading %s: this command may show its secrets.")
+    decisions.question(call, p, "loading %s: this command may show its secrets.")
   end
 end
 
@@ -108,9 +108,9 @@ local function judge_replacing(call, use, place)
   elseif example and existence.waits_for_absence(use) then
     return
   elseif example and (not use.resolved or existence.is_tested(p)) then
-    stops.question(call, p, "writing %s: its secrets would be lost if it exists.")
+    decisions.question(call, p, "writing %s: its secrets would be lost if it exists.")
   else
-    stops.refuse(call, p, WRITING)
+    decisions.refuse(call, p, WRITING)
   end
 end
 
@@ -122,16 +122,16 @@ local function judge_write(call, use, place)
   if use.action == "mode" or use.action == "create" and not use.from then
     local makes_folder = use.command and use.command.program == "mkdir"
     if place.stored and not makes_folder then
-      stops.question(call, p, "changing %s: it lies among credentials.")
+      decisions.question(call, p, "changing %s: it lies among credentials.")
     end
   elseif use.remote then
-    stops.question(call, p, "writing %s on another machine: it holds secrets.")
+    decisions.question(call, p, "writing %s on another machine: it holds secrets.")
   elseif status and use.from and shell.arguments(use.command).flags["-n"] then
     return -- as with `cp -n`, what is there stays
   elseif not place.stored and place.kind ~= "listed" and scratch.holds(p) then
     call.made[p] = use.action == "write" or not status or nil
   elseif place.stored then
-    stops.refuse(call, p, WRITING)
+    decisions.refuse(call, p, WRITING)
   else
     judge_replacing(call, use, place)
   end

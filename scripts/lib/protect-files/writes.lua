@@ -7,7 +7,7 @@ local places = require("protect-files.places")
 local scratch = require("scratch")
 local settings = require("protect-files.settings")
 local shell = require("shell")
-local stops = require("protect-files.stops")
+local decisions = require("protect-files.decisions")
 local tool = require("tool")
 
 local M = {}
@@ -105,8 +105,10 @@ end
 ---@param place protect.Place
 function M.judge(call, use, place)
   local p, action = place.path, use.action
-  if place.marked and places.listed(call, "read_only", p) then stops.refuse(call, p, GENERATED) end
-  if place.marked and places.listed(call, "ask", p) then stops.question(call, p, SETTING) end
+  if place.marked and places.listed(call, "read_only", p) then
+    decisions.refuse(call, p, GENERATED)
+  end
+  if place.marked and places.listed(call, "ask", p) then decisions.question(call, p, SETTING) end
   local maker = action == "create" and use.command and use.command.program
   if maker == "mkdir" or maker == "touch" and fs.stat(p) then return end
   if action == "mode" and makes_executable(use.command) then return end
@@ -115,14 +117,14 @@ function M.judge(call, use, place)
   local locker = LOCKS[own:match("^.*/(.*)"):lower()]
   if locker and action == "remove" then
     if runs(locker) or scratch.holds(p) or existence.is_absent(call, use, p) then return end
-    stops.question(call, p, "deleting %s: the versions that it pins would be lost.")
+    decisions.question(call, p, "deleting %s: the versions that it pins would be lost.")
   elseif (locker or is_gits(own)) and not scratch.holds(p) then
-    stops.refuse(call, p, GENERATED)
+    decisions.refuse(call, p, GENERATED)
   elseif settings.is_in_force(p, removed) or settings.is_named(own) and not scratch.holds(p) then
-    stops.question(call, p, SETTING)
+    decisions.question(call, p, SETTING)
   elseif call.marked[1] and not call.asked then
     local held = held_by(call, p)
-    if held then stops.question(call, p, "changing %s: protected files lie in %s.", held) end
+    if held then decisions.question(call, p, "changing %s: protected files lie in %s.", held) end
   end
 end
 

@@ -74,7 +74,7 @@ return {
     },
   },
   Setup = { match = "trigger", verbs = notifies("export_env") },
-  SessionEnd = { match = "reason", verbs = ONLY_NOTIFIES, patience = 60 },
+  SessionEnd = { match = "reason", verbs = ONLY_NOTIFIES, max_timeout = 60 },
   Notification = { match = "notification_type", verbs = ONLY_NOTIFIES },
   PreCompact = {
     refusal = "block",

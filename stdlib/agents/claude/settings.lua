@@ -1,4 +1,4 @@
--- Claude Code's settings: where the files are, and how hooks stand in them.
+-- Claude Code's settings: where the files are, and how hooks appear in them.
 
 local common = require("agents.settings")
 local filesystem = require("base.filesystem")
@@ -26,7 +26,7 @@ local PATIENCE = {
 
 local MANAGED = { linux = "/etc/claude-code", macos = "/Library/Application Support/ClaudeCode" }
 
-function M.patience(event) return PATIENCE[event] or 600 end
+function M.timeout_limits(event) return PATIENCE[event] or 600 end
 
 function M.root(folder) return folder end
 

@@ -1,7 +1,7 @@
 -- Codex CLI. Its events are close to the dialect, but it drops a whole answer, and runs the tool,
 -- over one field that the event does not take.
 
-local counterparts = require("agents.counterparts")
+local tool_mapping = require("agents.tool_mapping")
 local dialect = require("agents.dialect")
 local json = require("base.json")
 local outputs = require("agents.outputs")
@@ -20,7 +20,7 @@ local EVENTS = dialect.events({
   PostCompact = { "PostCompact", "tell_user" },
   Interrupt = { "Interrupt", "tell_user" },
 })
-EVENTS.SessionEnd.patience, EVENTS.Interrupt.patience = 3, 3
+EVENTS.SessionEnd.max_timeout, EVENTS.Interrupt.max_timeout = 3, 3
 
 local SPAWN =
   { name = "Agent", fields = { prompt = "message", description = "task_name" }, fixed = true }
@@ -51,9 +51,9 @@ local function read(payload)
   local kind = event and EVENTS[event.hook_event_name]
   if not event or not kind or kind.match ~= "tool_name" then return event, lack end
   local tool = TOOLS[event.tool_name]
-  lack = counterparts.translate(event, tool)
+  lack = tool_mapping.translate(event, tool)
   if lack then return event, lack end
-  counterparts.anchor(event, tool)
+  tool_mapping.anchor(event, tool)
   event.tool_response = outputs.shaped(event, blocks(event.tool_response))
   return event, nil, tool and tool.fixed and dialect.varied(kind, { rewrite_input = false }) or nil
 end

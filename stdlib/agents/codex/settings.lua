@@ -1,4 +1,4 @@
--- Codex CLI's settings: where the files are, how hooks stand in them, and whether they are trusted.
+-- Codex CLI's settings: where the files are, how hooks appear in them, and whether they are trusted.
 
 local common = require("agents.settings")
 local document = require("base.document")
@@ -25,7 +25,7 @@ local M = {
 
 local function home() return common.home("CODEX_HOME", ".codex") end
 
-function M.patience(event)
+function M.timeout_limits(event)
   if event == "SessionEnd" or event == "Interrupt" then return 1, 3 end
   return 600
 end
@@ -62,7 +62,7 @@ end
 ---@return string hash
 local function identity(file, handler)
   local event = handler.key:gsub("(%l)(%u)", "%1_%2"):lower()
-  local fields, default, most = tables.copy(handler.fields), M.patience(handler.key)
+  local fields, default, most = tables.copy(handler.fields), M.timeout_limits(handler.key)
   fields.timeout = math.min(tonumber(fields.timeout) or default, most or math.maxinteger)
   fields.async = fields.async or false
   local text = json.encode({ event_name = event, matcher = handler.matcher, hooks = { fields } })

@@ -1,7 +1,7 @@
 -- GitHub Copilot CLI. A payload comes in its own form, or in one like Claude Code's that keeps
 -- the tools' own arguments. Top-level fields answer both.
 
-local counterparts = require("agents.counterparts")
+local tool_mapping = require("agents.tool_mapping")
 local dialect = require("agents.dialect")
 local json = require("base.json")
 local outputs = require("agents.outputs")
@@ -134,11 +134,11 @@ local function read_call(event)
   local result, input, tool = event.tool_result, call_in(event)
   if tool == TOOLS.apply_patch and type(input) == "string" then input = { command = input } end
   event.tool_input, event.tool_args, event.tool_result = input, nil, nil
-  local lack = counterparts.translate(event, tool)
+  local lack = tool_mapping.translate(event, tool)
   if not lack and is_search(tool) then lack = list_paths(event.tool_input, event.cwd) end
   if lack then return lack end
-  counterparts.anchor(event, tool)
-  if not tool then counterparts.name_server(event, event.tool_name, "-") end
+  tool_mapping.anchor(event, tool)
+  if not tool then tool_mapping.name_server(event, event.tool_name, "-") end
   local text = json.type(result) == "object" and snake(result).text_result_for_llm
   event.tool_response = outputs.shaped(event, text or result or event.tool_response)
 end
@@ -166,7 +166,7 @@ local function own_input(event, payload)
   if tool == TOOLS.apply_patch and type(original) == "string" then
     return event.tool_input.command
   end
-  local own = counterparts.own_input(event.tool_input, tool, original)
+  local own = tool_mapping.own_input(event.tool_input, tool, original)
   if is_search(tool) then
     own.paths, own.path = own.path or own.paths, nil
   end

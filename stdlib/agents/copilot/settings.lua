@@ -1,4 +1,4 @@
--- Copilot CLI's settings: where the files are, how hooks stand in them, and whether they are trusted.
+-- Copilot CLI's settings: where the files are, how hooks appear in them, and whether they are trusted.
 
 local adapter = require("agents.copilot.adapter")
 local common = require("agents.settings")
@@ -30,7 +30,7 @@ end
 
 local function home() return common.home("COPILOT_HOME", ".copilot") end
 
-function M.patience() return 30 end
+function M.timeout_limits() return 30 end
 
 function M.file(scope, project)
   if scope == "user" then return home() .. "/hooks/luahook.json" end

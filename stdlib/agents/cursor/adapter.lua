@@ -1,7 +1,7 @@
 -- Cursor, from its documentation: the client needs an account, so this has not been run under it.
 -- With `failClosed` it refuses on an empty answer, so every answer is JSON.
 
-local counterparts = require("agents.counterparts")
+local tool_mapping = require("agents.tool_mapping")
 local dialect = require("agents.dialect")
 local json = require("base.json")
 local outputs = require("agents.outputs")
@@ -102,9 +102,9 @@ local function read_call(event, native)
   event.tool_input = dialect.unpacked(event.tool_input)
   local tool, input = TOOLS[event.tool_name], event.tool_input
   if tool == TOOLS.Write and type(input) == "table" and input.new_string then tool = TOOLS.Edit end
-  local lack = tool == TOOLS.Delete and as_patch(event) or counterparts.translate(event, tool)
+  local lack = tool == TOOLS.Delete and as_patch(event) or tool_mapping.translate(event, tool)
   if lack then return lack end
-  counterparts.anchor(event, tool)
+  tool_mapping.anchor(event, tool)
   event.tool_name = event.tool_name:gsub("^MCP:", "mcp__unknown__") -- the server is not named
   local output = dialect.unpacked(event.tool_output)
   local text = type(output) == "table" and event.tool_name == "Bash" and output.output
@@ -141,7 +141,7 @@ local function render(outcome, event, kind, payload)
   if kind.refusal == "permission" then
     top.permission, top.user_message, top.agent_message = decision, reason, reason
     top.updated_input = outcome.input
-      and counterparts.own_input(
+      and tool_mapping.own_input(
         event.tool_input,
         TOOLS[payload.tool_name],
         dialect.unpacked(payload.tool_input)

@@ -1,4 +1,4 @@
--- Cursor's settings, from its documentation: where the files are, and how hooks stand in them.
+-- Cursor's settings, from its documentation: where the files are, and how hooks appear in them.
 
 local adapter = require("agents.cursor.adapter")
 local common = require("agents.settings")
@@ -27,7 +27,7 @@ local M = {
     are not tested under it.",
 }
 
-function M.patience() return 30 end
+function M.timeout_limits() return 30 end
 
 function M.root(folder) return folder end
 

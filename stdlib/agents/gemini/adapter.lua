@@ -1,7 +1,7 @@
 -- Gemini CLI. JSON outranks the exit status there, and it takes stderr for the answer if stdout is
 -- empty. So every answer is JSON, with status 0.
 
-local counterparts = require("agents.counterparts")
+local tool_mapping = require("agents.tool_mapping")
 local dialect = require("agents.dialect")
 local fetch = require("agents.gemini.fetch")
 local json = require("base.json")
@@ -94,7 +94,7 @@ local function name_server(event)
   if type(server) == "string" and type(tool) == "string" then
     event.tool_name, event.mcp_server = ("mcp__%s__%s"):format(server, tool), { name = server }
   else
-    counterparts.name_server(event, event.tool_name:match("^mcp_(.*)") or "", "_")
+    tool_mapping.name_server(event, event.tool_name:match("^mcp_(.*)") or "", "_")
   end
 end
 
@@ -103,7 +103,7 @@ end
 ---@return agents.Kind?
 local function read_call(event)
   local tool = TOOLS[event.tool_name]
-  local kind, lack = EVENTS[event.hook_event_name], counterparts.translate(event, tool)
+  local kind, lack = EVENTS[event.hook_event_name], tool_mapping.translate(event, tool)
   if not lack and tool == TOOLS.web_fetch then lack = fetch.read(event.tool_input) end
   if lack then return lack end
   if not tool then name_server(event) end
@@ -135,7 +135,7 @@ end
 local function own_input(input, payload)
   local tool = TOOLS[payload.tool_name]
   if tool == TOOLS.web_fetch then return fetch.own_input(input, payload.tool_input) end
-  local own = counterparts.own_input(input, tool, payload.tool_input)
+  local own = tool_mapping.own_input(input, tool, payload.tool_input)
   for _, field in ipairs(tool and { "file_path", "dir_path" } or {}) do
     local path = field ~= tool.directory and own[field] -- it will be decoded again
     if type(path) == "string" then own[field] = path:gsub("%%", "%%25") end

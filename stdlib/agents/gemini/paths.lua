@@ -1,4 +1,4 @@
--- Gemini CLI mends a path after the hook has seen it. This works out what its tools will open.
+-- Gemini CLI fixes a path after the hook has seen it. This works out what its tools will open.
 
 local file = require("host.file")
 local filesystem = require("base.filesystem")

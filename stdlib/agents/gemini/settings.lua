@@ -1,4 +1,4 @@
--- Gemini CLI's settings: where the files are, how hooks stand in them, and whether they are trusted.
+-- Gemini CLI's settings: where the files are, how hooks appear in them, and whether they are trusted.
 
 local common = require("agents.settings")
 local document = require("base.document")
@@ -30,7 +30,7 @@ local function home()
   return other and other .. "/.gemini" or common.home("GEMINI_CLI_HOME", ".gemini")
 end
 
-function M.patience() return 60 end
+function M.timeout_limits() return 60 end
 
 function M.root(folder) return folder end
 

@@ -88,7 +88,7 @@ function M.handles_event(name)
   local entry, event = index[name], run.event.hook_event_name
   local matcher = entry.events[event]
   if not matcher then return entry.judges_input and event == "PermissionRequest" end
-  return matcher == "" or type(run.event.tool_name) ~= "string" or matchers.fits(matcher)
+  return matcher == "" or type(run.event.tool_name) ~= "string" or matchers.matches(matcher)
 end
 
 return M ---@lazy

@@ -8,7 +8,7 @@ local M = {}
 
 M.dump = string.dump -- for `luahook check`, which reads compiled chunks
 
--- Every string leads to the real string table, so mend that one and hide the way.
+-- Every string leads to the real string table, so fix that one and hide the way.
 rawset(string, "dump", nil)
 getmetatable("").__metatable = "string"
 

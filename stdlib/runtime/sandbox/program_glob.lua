@@ -13,7 +13,7 @@ local function fits(pattern, p)
   local name, deeper = p:match("^(.-)/(.*)")
   if wanted == "**" then return fits(rest, p) or name ~= nil and fits(pattern, deeper) end
   if not wanted or not name then return wanted == name end
-  return glob.name_fits(wanted, name) and fits(rest, deeper)
+  return glob.name_matches(wanted, name) and fits(rest, deeper)
 end
 
 ---The program itself may be a link to anywhere, as in a Python environment; its folder may not.

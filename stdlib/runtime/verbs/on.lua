@@ -30,7 +30,7 @@ function M.select(names, matcher, handler, event)
     if matcher then run.record("matchers", name .. " " .. matcher) end
     named = named or name == event
   end
-  return named and not run.job.skipped and (not matcher or matchers.fits(matcher)) and handler
+  return named and not run.job.skipped and (not matcher or matchers.matches(matcher)) and handler
     or nil
 end
 

@@ -1,4 +1,4 @@
--- Assignments: on their own, before a command, and as arguments of declare and its kind.
+-- Assignments: on their own, before a command, and as arguments of declare and similar commands.
 
 local scope = require("shell.eval.scope")
 local tables = require("base.tables")

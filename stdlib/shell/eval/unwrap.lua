@@ -75,7 +75,7 @@ local function run_words(inside, words, wrapper, env)
   return true
 end
 
----Programs that fit no pattern. Each gets the walk inside it.
+---Programs that match no pattern. Each gets the walk inside it.
 ---@type table<string, fun(inside: shell.Walk, reading: shell.Reading)>
 local READERS = tables.copy(items)
 

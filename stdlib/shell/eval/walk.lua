@@ -32,7 +32,7 @@ local MAX_WORDS = 15000 -- of one command, whose rules cannot stop halfway
 ---@field sink shell.Command[] the commands whose output goes where this walk's does
 ---@field redirects shell.Redirect[]
 ---@field stdin shell.Stdin|false|nil
----@field offset integer|false where its text starts in the whole, if it stands there verbatim
+---@field offset integer|false where its text starts in the whole, if it appears there verbatim
 ---@field wrapper shell.Command?
 ---@field remote boolean?
 ---@field external boolean? a wrapper runs its command, so that is no function

@@ -6,7 +6,7 @@ local tables = require("base.tables")
 
 local M = {}
 
----The globs that a name or a path must fit one of, if there are any.
+---The globs that a name or a path must match one of, if there are any.
 ---@class shell.Selection
 ---@field [integer] string
 ---@field narrowed boolean? whether any test narrows it

@@ -37,7 +37,7 @@ function Files.new(complete)
   }, Files)
 end
 
----There may be more than can be told.
+---Marks the list as incomplete.
 ---@param access string? "reads", "writes", or by default both
 function Files:doubt(access)
   self.reads.complete = self.reads.complete and access == "writes"

@@ -2,7 +2,7 @@
 
 local arguments = require("shell.programs.arguments")
 local found = require("shell.files.found")
-local irregular = require("shell.files.irregular.index")
+local special_cases = require("shell.files.special_cases.index")
 local lookup = require("shell.programs.lookup")
 local place = require("shell.eval.place")
 
@@ -47,7 +47,7 @@ local place = require("shell.eval.place")
 local Uses = {}
 Uses.__index = Uses
 
----There may be more than can be told.
+---Marks the list as incomplete.
 ---@param access shell.Access? default: both
 function Uses:doubt(access)
   self.unsure.reads = self.unsure.reads or access ~= "writes"
@@ -162,7 +162,7 @@ function Uses:program()
   self.place, self.words = place.within(self.reading), arguments.words(self.reading)
   self:options(self.reading)
   if record.files then
-    require("shell.files.irregular." .. irregular[record.files])[record.files](self)
+    require("shell.files.special_cases." .. special_cases[record.files])[record.files](self)
   elseif record.operands then
     self:operands()
   end

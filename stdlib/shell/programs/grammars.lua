@@ -68,7 +68,7 @@ function M.fd(argv, spec, first)
   return options.parse(argv, spec, first)
 end
 
----Options may begin with a plus, and -o takes the next argument wherever it stands in a cluster.
+---Options may begin with a plus, and -o takes the next argument wherever it appears in a cluster.
 function M.sh(argv, spec, first)
   local dashed = {}
   for i, argument in ipairs(argv) do

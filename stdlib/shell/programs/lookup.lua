@@ -24,16 +24,16 @@ local M = {}
 ---@field with table<string, shell.Action>? options that change the last of `operands`
 ---@field recursive string|true|nil the option with which it takes in whole trees
 ---@field values table<string, shell.Action|"select">? options whose values are files, or globs for them
----@field files string? a function of files/irregular/, where `operands` does not say all
+---@field files string? a function of files/special_cases/, where `operands` does not say all
 ---@field default_file string? the file that it writes if it is given none
 ---@field mounts string[]? options that show a local path to the command that it runs
 ---@field addresses string[]? options whose values are addresses that it reaches
 ---@field detours string[]? options with which it may reach hosts that the command does not name
 ---@field partial boolean? it may touch other files too, as may any with no `operands`
 ---@field recoverable boolean? what it removes can be brought back, or is empty
----@field looks string? the options with which it only looks, `-#` for a number; with none, it may do more
----@field takes string? a function of looks/takes.lua, where any files in bounds will not do as operands
----@field same string? those of its other names for which `looks` holds too
+---@field read_only string? the options with which it is read-only, `-#` for a number; with none, it may do more
+---@field operand_check string? a function of operand_checks.lua, where any files in bounds will not do as operands
+---@field same string? those of its other names for which `read_only` holds too
 ---@field prints string? a function of looks/printed.lua, where its output is of a known kind
 ---@field repository boolean? it obeys the settings of the Git repository that it works in
 ---@field obeys string[]? files of a project that can have it run a program, or ask another host
@@ -62,7 +62,7 @@ local M = {}
 ---@field remote boolean? it runs on another machine, or in a container
 ---@field fetches boolean? the program is named as a package, perhaps with a version
 ---@field language string? it is an interpreter of this language, as in inline/calls.lua
----@field reader string? the function in eval/unwrap.lua, for the few that fit no pattern
+---@field reader string? the function in eval/unwrap.lua, for the few that match no pattern
 
 ---A record as it is looked up. Its `subcommands`, if it has any, are an empty table.
 ---@class shell.Record: shell.Program

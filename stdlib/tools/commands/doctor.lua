@@ -1,4 +1,4 @@
--- luahook doctor: reports what keeps the hooks from working, and mends what is mechanical.
+-- luahook doctor: reports what keeps the hooks from working, and fixes what is mechanical.
 -- tools/doctor/ has the checks.
 
 local adapters = require("agents.adapters")
@@ -42,11 +42,11 @@ local function visit_all(plugin)
 end
 
 ---@param visit tools.Visit
----@return integer # how many of its faults can be mended
-local function mendable(visit)
+---@return integer # how many of its faults can be fixed
+local function fixable(visit)
   local count = 0
   for _, found in ipairs(visit.faults) do
-    count = count + (found.mend and 1 or 0)
+    count = count + (found.repair and 1 or 0)
   end
   return count
 end
@@ -94,10 +94,10 @@ local function fix(plugin)
   for _ = 1, ROUNDS do
     local saved = Plan.carry_out(project.folder(), function(plan)
       local visit = visit_all(plugin)
-      -- The mends are for the files as they were read.
+      -- The fixes are for the files as they were read.
       plan.before, plan.commented = visit.plan.before, visit.plan.commented
       for _, found in ipairs(visit.faults) do
-        if found.mend then found.mend(plan) end
+        if found.repair then found.repair(plan) end
       end
     end)
     if not saved.names[1] then break end
@@ -138,7 +138,7 @@ local function run(given)
     console.say("%s", console.paint("green", "No problems found."))
     return 0
   end
-  local hint = mendable(visit) > 0 and (" luahook doctor --fix can fix %d."):format(mendable(visit))
+  local hint = fixable(visit) > 0 and (" luahook doctor --fix can fix %d."):format(fixable(visit))
   console.say("%s found.%s", console.count(#visit.faults, "problem"), hint or "")
   return 1
 end

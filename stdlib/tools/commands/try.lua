@@ -152,7 +152,7 @@ local function settings_hint(given, event, is_handled)
     and "other entries also run " .. table.concat(tables.keys(tables.set(others)), ", ")
 end
 
----What may make the verdict differ from the one that the person expects.
+---What may make the verdict differ from the one that the user expects.
 ---@param given runtime.Options
 ---@param report runtime.Report
 ---@param name string the event's

@@ -6,7 +6,7 @@ local check_matcher = require("tools.doctor.matcher_checks")
 local check_server = require("tools.doctor.server_checks")
 local document = require("base.document")
 local handlers = require("tools.settings.handlers")
-local line_checks = require("tools.doctor.line_checks")
+local entry_checks = require("tools.doctor.entry_checks")
 local pathname = require("base.pathname")
 local script_checks = require("tools.doctor.script_checks")
 local suggest = require("base.suggest")
@@ -61,14 +61,14 @@ local function check_handler(visit, handler)
   if not handler.event then return check_event(handler, complain) end
   check_fields(handler, complain)
   if source.agent == adapters.default then
-    check_matcher(handler.event, handler.matcher, function(fault, fix, mended)
+    check_matcher(handler.event, handler.matcher, function(fault, fix, corrected)
       local where = { "hooks", handler.key, handler.path[3], "matcher" }
-      complain(fault, fix, mended and function(plan) plan:set(source.file, where, mended) end)
+      complain(fault, fix, corrected and function(plan) plan:set(source.file, where, corrected) end)
     end)
     if handler.fields.type == "mcp_tool" then check_server(visit, handler, complain) end
   end
-  if not handler.line then return line_checks.unread(handler, complain) end
-  local starts = line_checks.start(visit, handler, complain)
+  if not handler.line then return entry_checks.unread(handler, complain) end
+  local starts = entry_checks.start(visit, handler, complain)
   local guards = script_checks.line(visit, handler, starts, complain)
   -- A faulty configuration hides the timeout and the failure mode.
   if handler.line.options.problem == handler.line.given.problem then

@@ -14,7 +14,7 @@ local function longest_run(handler)
   for _, script in ipairs(listed.of(options)) do
     total = total + (configuration.runs_on(script.own, handler.event) and script.own.timeout or 0)
   end
-  local limit = handler.source.agent.events[handler.event].patience
+  local limit = handler.source.agent.events[handler.event].max_timeout
   return math.min(total, limit and limit - 1 or options.run_timeout)
 end
 
@@ -22,7 +22,8 @@ end
 ---@param complain tools.Complaint
 local function check_timeout(handler, complain)
   local source, ours = handler.source, longest_run(handler)
-  local field, default, most = source.settings.timeout, source.settings.patience(handler.event)
+  local field, default, most =
+    source.settings.timeout, source.settings.timeout_limits(handler.event)
   local given = tonumber(handler.fields[field])
   local waits = math.min(given and given / source.settings.second or default, most or math.huge)
   if waits > ours or handler.fields.async then return end
@@ -40,7 +41,7 @@ local function check_timeout(handler, complain)
 end
 
 ---@param handler tools.Handler
----@param closing agents.Closing?
+---@param closing agents.FailureSetting?
 ---@return boolean?
 local function has(handler, closing)
   if closing and closing.field then return handler.fields[closing.field] == closing.value end
@@ -48,17 +49,17 @@ local function has(handler, closing)
 end
 
 ---@param handler tools.Handler
----@param closing agents.Closing
+---@param closing agents.FailureSetting
 ---@return string fix
----@return tools.Mend?
+---@return tools.Fix?
 local function supply(handler, closing)
   if closing.field then
     local fix = ('add "%s": %s'):format(closing.field, ("%q"):format(closing.value))
     return fix, handlers.setting(handler, closing.field, closing.value)
   end
-  local function mend(plan) handlers.end_with(plan, handler, closing.ending) end
+  local function repair(plan) handlers.end_with(plan, handler, closing.ending) end
   return "end the line with" .. closing.ending,
-    handler.line.head and not handler.line.masked and mend or nil
+    handler.line.head and not handler.line.masked and repair or nil
 end
 
 ---Where a hook that cannot run must not refuse.

@@ -11,7 +11,7 @@ end
 
 ---@param event string
 ---@param matcher any
----@param complain fun(fault: string, fix: string, mended: string?)
+---@param complain fun(fault: string, fix: string, corrected: string?)
 return function(event, matcher, complain)
   local kind = adapters.dialect.events[event]
   if matcher == nil or matcher == "" or matcher == "*" then return end
@@ -44,11 +44,11 @@ return function(event, matcher, complain)
         matcher == name and name:gsub("_+$", "") .. "__.*" or nil
       )
     elseif proper and proper ~= name then
-      local mended = matcher:gsub("[%w_-]+", function(word) return TOOLS[word:lower()] end)
+      local corrected = matcher:gsub("[%w_-]+", function(word) return TOOLS[word:lower()] end)
       complain(
         ("the matcher '%s' matches nothing: case counts"):format(name),
         "write " .. proper,
-        mended
+        corrected
       )
     end
   end

@@ -23,7 +23,7 @@ end
 ---@param complain tools.Complaint
 ---@return boolean # whether the entry works from here
 local function check_local(visit, handler, complain)
-  local line = handler.line --[[@as tools.Line]]
+  local line = handler.line --[[@as tools.HookCommand]]
   local given = line.given
   if given.config and not (given.scripts[1] or given.project) then return true end -- it is looked for above
   local named = table.concat(line.written or {}, " "):find("CLAUDE_PROJECT_DIR", 1, true)

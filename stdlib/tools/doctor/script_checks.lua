@@ -9,12 +9,12 @@ local console = require("tools.console")
 local handlers = require("tools.settings.handlers")
 local index = require("runtime.ready_made.index")
 local json = require("base.json")
-local lines = require("tools.settings.lines")
+local hook_commands = require("tools.settings.hook_commands")
 local listed = require("tools.settings.listed")
 local matchers = require("runtime.matcher")
 local pathname = require("base.pathname")
 local probe = require("tools.settings.probe")
-local proofs = require("tools.doctor.proofs")
+local guard_checks = require("tools.doctor.guard_checks")
 local sections = require("tools.settings.sections")
 local Setup = require("tools.init.setup")
 local tables = require("base.tables")
@@ -64,7 +64,7 @@ local function hook_for(visit, handler, script)
   return visit.hooks[key], options
 end
 
----A grant is the team's to give: only a ready-made script's own are mended.
+---A grant is the team's to give: only a ready-made script's own are fixed.
 ---@param hook tools.Hook
 ---@param flag string
 ---@param complain tools.Complaint
@@ -76,30 +76,30 @@ local function lacks_grant(hook, flag, complain)
   end
   local key, what = flag:match("^%-%-(.-)=(.*)")
   local name = pathname.basename(scripts[1])
-  local function mend(plan)
+  local function repair(plan)
     local section = sections.of(plan, config, scripts[1])
     sections.write(plan, config, section, {}, sections.grants({ [flag] = true }))
   end
   local fix = ('add "%s" to "%s" for %s in %s'):format(what, key, name, console.short(config))
-  complain(fault, fix, hook.found.used[name:match("^[^.]*")] and mend or nil)
+  complain(fault, fix, hook.found.used[name:match("^[^.]*")] and repair or nil)
 end
 
 ---@param handler tools.Handler
 ---@param name string a ready-made script that it uses
 ---@param complain tools.Complaint
 local function check_halt(handler, name, complain)
-  local line = handler.line --[[@as tools.Line]]
+  local line = handler.line --[[@as tools.HookCommand]]
   if not (index[name].masks and Setup.HALTS[handler.event]) then return end
   if line.options.on_failure == "halt" or line.serves and line.options.listed then return end
-  local function mend(plan)
+  local function repair(plan)
     local terms = { Setup.HALT } ---@type (tools.Term|string)[]
-    for _, term in ipairs(lines.terms(line)) do
+    for _, term in ipairs(hook_commands.terms(line)) do
       terms[#terms + 1] = term.flag ~= "--on-failure" and term or nil
     end
     handlers.rewrite(plan, handler, terms)
   end
   local fault = ("if the run fails before %s, the model reads the output unmasked"):format(name)
-  complain(fault, ("add %s to this line"):format(Setup.HALT), line.head and mend or nil)
+  complain(fault, ("add %s to this line"):format(Setup.HALT), line.head and repair or nil)
 end
 
 ---Runs some of an entry's scripts on its event.
@@ -202,7 +202,7 @@ end
 
 ---@param hook tools.Hook
 ---@param event string
----@return tools.Mend? # gives the event a line like the first
+---@return tools.Fix? # gives the event a line like the first
 local function registering(hook, event)
   local first, terms, guard = hook.first, {}, false
   local line, source = tables.copy(first.line), first.source
@@ -211,13 +211,13 @@ local function registering(hook, event)
     guard = guard or catalog[name].guard == true
     terms[1] = terms[1] or index[name].masks and Setup.HALTS[event] and Setup.HALT or nil
   end
-  for _, term in ipairs(lines.terms(line)) do
+  for _, term in ipairs(hook_commands.terms(line)) do
     local replaced = term.text == Setup.HALT
       or term.flag == "--on-failure" and terms[1] == Setup.HALT
     terms[#terms + 1] = not replaced and term or nil
   end
   line.ending = nil
-  local _, command = lines.rewrite(line, terms, source)
+  local _, command = hook_commands.rewrite(line, terms, source)
   local fields = handlers.command(source, event, command --[[@as string]], line.options, guard)
   return function(plan) handlers.add(plan, source, event, fields) end
 end
@@ -269,7 +269,7 @@ local function check_tools(hook, complain)
   for _, name in ipairs(tables.keys(hook.lines.PreToolUse and hook.found.used or {})) do
     local lost = {}
     for _, tool in ipairs(catalog[name].tools or {}) do
-      lost[#lost + 1] = not proofs.line_for(hook, "PreToolUse", tool) and tool or nil
+      lost[#lost + 1] = not guard_checks.line_for(hook, "PreToolUse", tool) and tool or nil
     end
     if lost[1] then
       hook.faulty = true
@@ -304,7 +304,7 @@ function M.hooks(visit)
     check_events(visit, hook, complain)
     check_tools(hook, complain)
     if not (hook.faulty or hook.found.failure or next(hook.lacking)) then
-      proofs.run(visit, hook, complain)
+      guard_checks.run(visit, hook, complain)
     end
   end
 end

@@ -4,16 +4,16 @@ local console = require("tools.console")
 local Plan = require("tools.settings.plan")
 local tables = require("base.tables")
 
----Mends a fault that has just one cure.
----@alias tools.Mend fun(plan: tools.Plan)
+---Fixes a fault that has just one cure.
+---@alias tools.Fix fun(plan: tools.Plan)
 
----@alias tools.Complaint fun(fault: string, fix: string, mend: tools.Mend?)
+---@alias tools.Complaint fun(fault: string, fix: string, repair: tools.Fix?)
 
 ---@class tools.Fault
 ---@field places string[] where it shows
 ---@field fault string
 ---@field fix string
----@field mend tools.Mend?
+---@field repair tools.Fix?
 
 ---@class tools.Visit
 ---@field plan tools.Plan the files as it read them
@@ -28,7 +28,7 @@ local tables = require("base.tables")
 local Visit = {}
 Visit.__index = Visit
 
-local MENDABLE = { user = true, project = true, ["local"] = true }
+local FIXABLE = { user = true, project = true, ["local"] = true }
 
 ---@return tools.Visit
 function Visit.new()
@@ -37,23 +37,23 @@ function Visit.new()
   return setmetatable(visit, Visit)
 end
 
----A fault that a person must mend is told once, with one place from each file that shows it.
+---A fault that a person must fix is told once, with one place from each file that shows it.
 ---@param where string
----@param source tools.Source? the file that mends go to: a plugin's and an administrator's get none
+---@param source tools.Source? the file that fixes go to: a plugin's and an administrator's get none
 ---@return tools.Complaint
 function Visit:complainer(where, source)
-  return function(fault, fix, mend)
+  return function(fault, fix, repair)
     local key = table.concat({ source and source.file or where, fault, fix }, "\n")
-    mend = source and MENDABLE[source.scope] and mend or nil
-    if self.seen[key] and not mend then return end
+    repair = source and FIXABLE[source.scope] and repair or nil
+    if self.seen[key] and not repair then return end
     self.seen[key] = true
     for _, found in ipairs(self.faults) do
-      if not (mend or found.mend) and found.fault == fault and found.fix == fix then
+      if not (repair or found.repair) and found.fault == fault and found.fix == fix then
         if not tables.set(found.places)[where] then table.insert(found.places, where) end
         return
       end
     end
-    table.insert(self.faults, { places = { where }, fault = fault, fix = fix, mend = mend })
+    table.insert(self.faults, { places = { where }, fault = fault, fix = fix, repair = repair })
   end
 end
 
@@ -78,7 +78,7 @@ end
 ---@return string # the option that `init` needs for it, after a space
 function Visit:needs_init(handler)
   local scope = handler.source.scope
-  self.outdated[scope] = MENDABLE[scope] and handler.line.options.project or nil
+  self.outdated[scope] = FIXABLE[scope] and handler.line.options.project or nil
   return (scope == "user" or scope == "local") and " --" .. scope or ""
 end
 

@@ -43,7 +43,7 @@ local APART = { "hook_event_name", "tool_name", "tool_input", "tool_response", "
 ---@field line integer?
 ---@field via string?
 ---@field duration_ms number
----@field approved boolean? the person had approved what was asked
+---@field approved boolean? the user had approved what was asked
 ---@field dry_run boolean?
 ---@field altered boolean? a secret was masked, or a long string cut
 

@@ -4,7 +4,7 @@ local adapters = require("agents.adapters")
 local common = require("agents.settings")
 local filesystem = require("base.filesystem")
 local handlers = require("tools.settings.handlers")
-local lines = require("tools.settings.lines")
+local hook_commands = require("tools.settings.hook_commands")
 local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
 local program = require("tools.settings.program")
@@ -165,7 +165,7 @@ function Setup:command(source, arguments)
     words[1] = root .. "/" .. shell.quote(pathname.join(self:seen_from(source), launcher))
   end
   for i, argument in ipairs(arguments) do
-    words[i + 1] = lines.quote(argument)
+    words[i + 1] = hook_commands.quote(argument)
   end
   return table.concat(words, " ")
 end

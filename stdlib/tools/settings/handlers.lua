@@ -4,7 +4,7 @@ local adapters = require("agents.adapters")
 local configuration = require("runtime.config.apply")
 local document = require("base.document")
 local json = require("base.json")
-local lines = require("tools.settings.lines")
+local hook_commands = require("tools.settings.hook_commands")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local splice = require("tools.settings.splice")
@@ -36,8 +36,8 @@ local ORDER = {
 ---@field event string in the dialect; nil if the agent has no such event
 ---@field matcher any
 ---@field fields table as the settings have it
----@field path (string|integer)[] where it stands in its file
----@field line tools.Line nil unless it runs luahook, itself or in a server
+---@field path (string|integer)[] where it appears in its file
+---@field line tools.HookCommand nil unless it runs luahook, itself or in a server
 ---@field server { file: string, path: string[] }? where that is listed
 
 ---@param agent agents.Adapter
@@ -76,7 +76,7 @@ local function find_server(plan, handler)
     local ok, entry = pcall(plan.get, plan, file, where, "object")
     if ok and next(entry) then
       handler.server = { file = file, path = where }
-      handler.line = lines.read(entry, source) --[[@as tools.Line]]
+      handler.line = hook_commands.read(entry, source) --[[@as tools.HookCommand]]
       return
     end
   end
@@ -116,7 +116,7 @@ function M.list(plan, source)
     do
       handler.source, handler.key, handler.event = source, key, events[key]
       handler.fields = plan:get(source.file, handler.path, "object")
-      handler.line = lines.read(handler.fields, source)
+      handler.line = hook_commands.read(handler.fields, source)
       if handler.fields.type == "mcp_tool" and source.agent == adapters.default then
         find_server(plan, handler)
       end
@@ -164,7 +164,8 @@ end
 function M.timeout(source, event, options)
   local seconds = options.listed and configuration.CLIENT_TIMEOUT
     or math.ceil(options.timeout) + configuration.MARGIN
-  return math.min(seconds, source.agent.events[event].patience or seconds) * source.settings.second
+  return math.min(seconds, source.agent.events[event].max_timeout or seconds)
+    * source.settings.second
 end
 
 ---A handler's fields, in the order in which people write them.
@@ -248,11 +249,12 @@ end
 ---Changes a handler's line as it now stands in the plan, so that one change does not undo another.
 ---@param plan tools.Plan
 ---@param handler tools.Handler
----@param change fun(line: tools.Line): table gives its arguments
+---@param change fun(line: tools.HookCommand): table gives its arguments
 local function change_line(plan, handler, change)
   local place = handler.server or { file = handler.source.file, path = handler.path }
-  local line = assert(lines.read(plan:get(place.file, place.path, "object"), handler.source))
-  local field, value = lines.rewrite(line, change(line), handler.source)
+  local line =
+    assert(hook_commands.read(plan:get(place.file, place.path, "object"), handler.source))
+  local field, value = hook_commands.rewrite(line, change(line), handler.source)
   plan:set(place.file, splice.within(place.path, field), value)
 end
 
@@ -271,7 +273,7 @@ end
 function M.end_with(plan, handler, ending)
   change_line(plan, handler, function(line)
     line.ending = ending
-    return lines.terms(line)
+    return hook_commands.terms(line)
   end)
 end
 

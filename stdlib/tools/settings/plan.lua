@@ -14,7 +14,7 @@ local ATTEMPTS = 5 -- at a plan whose files another program keeps changing
 ---@field names string[] of the latter, in the order in which they are saved
 ---@field commented table<string, boolean?> the JSON files that may have comments
 ---@field decoded table<string, { text: string?, value: table }> each JSON file, as it last was
----@field notes string[] for the person
+---@field notes string[] for the user
 local Plan = {}
 Plan.__index = Plan
 

@@ -13,7 +13,7 @@ local M = {}
 
 M.SHARED, M.LOCAL = "luahook.json", "luahook.local.json"
 
----The project that the person is in: the one that the agent names, else the one around them.
+---The project that the user is in: the one that the agent names, else the one around them.
 ---@return string
 function M.root()
   local variable = run.agent.environment.project

@@ -1,6 +1,6 @@
 -- Rules: code that cannot be read.
 
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 
 local DOWNLOADERS = "curl|wget|fetch|http|https|xh|aria2c|nc|ncat|lwp-request"
 
@@ -13,7 +13,7 @@ local function downloads(commands, seen)
   if not commands or seen[commands] then return false end
   seen[commands] = true
   for _, command in ipairs(commands) do
-    if is_among(DOWNLOADERS, command.program or "") then return true end
+    if matches_any(DOWNLOADERS, command.program or "") then return true end
     if command.stdin and downloads(command.stdin.commands, seen) then return true end
     for _, word in ipairs(command.words) do
       if downloads(word.commands, seen) then return true end
@@ -40,8 +40,8 @@ local SET_UP = "init|shellenv|env|hook|activate|completion|completions|shell.*"
 local function is_set_up(command)
   local from = sources(command)
   for _, source in ipairs(from) do
-    local says = is_among(SET_UP, source.argv[2] or "")
-    if not (says or is_among(TRUSTED, source.program or "")) then return false end
+    local says = matches_any(SET_UP, source.argv[2] or "")
+    if not (says or matches_any(TRUSTED, source.program or "")) then return false end
   end
   return from[1] ~= nil
 end

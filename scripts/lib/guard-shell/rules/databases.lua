@@ -1,6 +1,6 @@
 -- Rules: databases, through their clients, their frameworks and MCP servers.
 
-local contents = require("guard-shell.contents")
+local script_files = require("guard-shell.script_files")
 local re = require("re")
 local scratch = require("scratch")
 local shell = require("shell")
@@ -81,7 +81,7 @@ local function runs_file(call)
       named[#named + 1] = match[1]
     end
   end
-  for _, file in ipairs(texts and contents.read_by(call.command, named) or {}) do
+  for _, file in ipairs(texts and script_files.read_by(call.command, named) or {}) do
     local found = statement({ file.text }, DESTROYS, DAMAGES)
     if found then return ("%s in %s"):format(found, file.path) end
   end

@@ -3,7 +3,7 @@
 
 local fs = require("fs")
 local path = require("path")
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 local targets_of = require("guard-shell.targets")
 
 ---@param call guard.Call
@@ -22,8 +22,8 @@ end
 local function does(actions, zones)
   return function(call)
     for _, target in ipairs(targets(call)) do
-      local there = is_among(zones, target.zone)
-      if there and is_among(actions, target.action) then return target.shown end
+      local there = matches_any(zones, target.zone)
+      if there and matches_any(actions, target.action) then return target.shown end
     end
   end
 end

@@ -26,7 +26,7 @@ local function refspec(call, mark)
   end
 end
 
-local function losses() return require("guard-shell.losses") end
+local function discards() return require("guard-shell.git_discards") end
 
 ---@param call guard.Call
 ---@return boolean
@@ -60,7 +60,7 @@ return {
       match = "git checkout|restore|switch",
       when = function(call)
         return call.flags["-f"] ~= nil
-          or call.subcommand[1] ~= "switch" and losses().is_all(losses().paths(call))
+          or call.subcommand[1] ~= "switch" and discards().is_all(discards().paths(call))
       end,
       unless = throwaway,
       why = "it discards all uncommitted changes for good",
@@ -71,8 +71,8 @@ return {
       level = "ask",
       match = "git checkout|restore !--ours|-f",
       when = function(call)
-        local paths = losses().paths(call)
-        return paths[1] ~= nil and not losses().is_all(paths)
+        local paths = discards().paths(call)
+        return paths[1] ~= nil and not discards().is_all(paths)
       end,
       unless = throwaway,
       why = "it discards the uncommitted changes to these files",
@@ -143,7 +143,7 @@ return {
         "git update-ref -d",
         "git update-ref refs/heads/*",
       },
-      unless = function(call) return losses().makes_branch(call) or throwaway(call) end,
+      unless = function(call) return discards().makes_branch(call) or throwaway(call) end,
       why = "it drops a branch's commits, merged or not",
       instead = "`git branch -d` deletes only what is merged.",
     },

@@ -1,6 +1,6 @@
 -- Rules: the destroy commands of infrastructure tools.
 
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 local shell = require("shell")
 
 local HOLDS_DATA = "namespace*|ns|project|pv|pvc|persistentvolume*|crd*|customresourcedefinition*"
@@ -75,7 +75,7 @@ return {
         local every = call.flags["--all"] or call.flags["-A"]
         if every and every ~= "false" then return true end
         for _, kind in ipairs(kinds(call)) do
-          if is_among(HOLDS_DATA, kind) then return true end
+          if matches_any(HOLDS_DATA, kind) then return true end
         end
       end,
       why = "it deletes a namespace, a volume, or every resource of a kind",
@@ -88,7 +88,7 @@ return {
       when = function(call)
         local named = call.subcommand[1] == "delete" and kinds(call) or {}
         for _, kind in ipairs(named) do
-          if not is_among("po|pod|pods", kind) then return true end -- those come back
+          if not matches_any("po|pod|pods", kind) then return true end -- those come back
         end
         return not named[1]
       end,
@@ -105,7 +105,7 @@ return {
         "docker|podman rm|kill|stop",
       },
       when = function(call)
-        if not is_among("rm|kill|stop", call.subcommand[1]) then return true end
+        if not matches_any("rm|kill|stop", call.subcommand[1]) then return true end
         local lister = call.words[1] and call.words[1].commands and call.words[1].commands[1]
         local listing = lister
           and lister.program == call.command.program

@@ -1,6 +1,6 @@
 -- Rules: the machine itself.
 
-local is_among = require("guard-shell.among")
+local matches_any = require("guard-shell.matches_any")
 local shell = require("shell")
 
 ---Names that many of a user's programs go by, the agent and the editor among them.
@@ -14,7 +14,7 @@ local SHARED =
 local function shared_name(text)
   for name in text:lower():gsub("%.[*+]", "."):gmatch("[^|()^$\\]+") do
     name = name:gsub("[][]", ""):gsub("(.)%.$", "%1")
-    if is_among(SHARED, name) then return name end
+    if matches_any(SHARED, name) then return name end
   end
 end
 

@@ -2,9 +2,9 @@
 
 local NONE = { "none" }
 local NO_FILES = { operands = NONE }
-local HARMLESS = { operands = NONE, looks = "", takes = "anything" }
-local LEAVES = { operands = NONE, looks = "", takes = "number" }
-local TESTS = { operands = NONE, looks = "", takes = "test" }
+local HARMLESS = { operands = NONE, read_only = "", operand_check = "anything" }
+local LEAVES = { operands = NONE, read_only = "", operand_check = "number" }
+local TESTS = { operands = NONE, read_only = "", operand_check = "test" }
 
 ---@type table<string, shell.Program>
 return {
@@ -13,22 +13,22 @@ return {
   alias = NO_FILES,
   basename = HARMLESS,
   ["break"] = LEAVES,
-  cd = { operands = NONE, looks = "", takes = "cd" },
+  cd = { operands = NONE, read_only = "", operand_check = "cd" },
   continue = LEAVES,
   date = {
     options = "-d|--date= -I=?",
     operands = NONE,
-    looks = "-d -u -R -I --utc --iso-8601",
-    takes = "date",
+    read_only = "-d -u -R -I --utc --iso-8601",
+    operand_check = "date",
   },
   declare = NO_FILES,
-  df = { operands = NONE, looks = "-h -H -k -i -P -T" },
+  df = { operands = NONE, read_only = "-h -H -k -i -P -T" },
   dirname = HARMLESS,
   dirs = NO_FILES,
   du = {
     options = "-d|--max-depth=",
     operands = NONE,
-    looks = "-a -c -d -h -k -m -s -x --summarize --human-readable --apparent-size",
+    read_only = "-a -c -d -h -k -m -s -x --summarize --human-readable --apparent-size",
   },
   echo = HARMLESS,
   eval = NO_FILES,
@@ -38,7 +38,7 @@ return {
   ["false"] = HARMLESS,
   getopts = NO_FILES,
   hash = NO_FILES,
-  hostname = { operands = NONE, looks = "-s -f", takes = "nothing" },
+  hostname = { operands = NONE, read_only = "-s -f", operand_check = "nothing" },
   id = HARMLESS,
   jobs = NO_FILES,
   kill = NO_FILES,
@@ -46,7 +46,7 @@ return {
   ["local"] = NO_FILES,
   ls = {
     operands = NONE,
-    looks = "-1 -A -a -C -c -d -F -f -G -g -h -i -k -l -m -n -o -p -R -r -S -s -t -U -u -v -X \z
+    read_only = "-1 -A -a -C -c -d -F -f -G -g -h -i -k -l -m -n -o -p -R -r -S -s -t -U -u -v -X \z
       -x --all --almost-all --color --classify --directory --full-time \z
       --group-directories-first --human-readable --recursive --reverse --sort \z
       --time-style",
@@ -57,28 +57,28 @@ return {
   popd = NO_FILES,
   print = NO_FILES,
   printenv = NO_FILES,
-  printf = { operands = NONE, looks = "", takes = "printf" },
+  printf = { operands = NONE, read_only = "", operand_check = "printf" },
   ps = {
     options = "-o= -p= -u= --sort=",
     operands = NONE,
-    looks = "-A -a -e -f -o -p -u -w -x --sort",
-    takes = "ps",
+    read_only = "-A -a -e -f -o -p -u -w -x --sort",
+    operand_check = "ps",
   },
   pushd = NO_FILES,
   pwd = HARMLESS,
-  read = { operands = NONE, looks = "-r", takes = "variables" },
+  read = { operands = NONE, read_only = "-r", operand_check = "variables" },
   readarray = NO_FILES,
-  readlink = { operands = NONE, looks = "-e -f -m -n" },
+  readlink = { operands = NONE, read_only = "-e -f -m -n" },
   readonly = NO_FILES,
-  realpath = { operands = NONE, looks = "-e -m -q -s" },
+  realpath = { operands = NONE, read_only = "-e -m -q -s" },
   ["return"] = NO_FILES,
   seq = HARMLESS,
-  set = { options = "-o=", operands = NONE, looks = "-e -o -u", takes = "set" },
+  set = { options = "-o=", operands = NONE, read_only = "-e -o -u", operand_check = "set" },
   shift = NO_FILES,
   shopt = NO_FILES,
   sleep = HARMLESS,
   source = { names = { "." }, ordered = true, operands = { "load", "none" }, files = "script" },
-  stat = { options = "-c|--format|--printf=", operands = NONE, looks = "-c -f -L -t -x" },
+  stat = { options = "-c|--format|--printf=", operands = NONE, read_only = "-c -f -L -t -x" },
   test = TESTS,
   tr = HARMLESS,
   trap = NO_FILES,
@@ -86,23 +86,23 @@ return {
     options = "-o= -L= -P= -I= -H= -T=",
     operands = NONE,
     values = { ["-o"] = "write" },
-    looks = "-a -C -D -d -F -f -h -I -i -L -n -P -p -s --dirsfirst --gitignore --noreport \z
+    read_only = "-a -C -D -d -F -f -h -I -i -L -n -P -p -s --dirsfirst --gitignore --noreport \z
       --prune",
-    takes = "tree",
+    operand_check = "tree",
   },
   ["true"] = HARMLESS,
   tty = NO_FILES,
-  type = { operands = NONE, looks = "-a -P -p -t", takes = "text" },
+  type = { operands = NONE, read_only = "-a -P -p -t", operand_check = "text" },
   typeset = NO_FILES,
   ulimit = NO_FILES,
   umask = NO_FILES,
   unalias = NO_FILES,
   uname = HARMLESS,
   unset = NO_FILES,
-  uptime = { operands = NONE, looks = "", takes = "nothing" },
+  uptime = { operands = NONE, read_only = "", operand_check = "nothing" },
   wait = NO_FILES,
   whereis = NO_FILES,
-  which = { operands = NONE, looks = "-a", takes = "text" },
+  which = { operands = NONE, read_only = "-a", operand_check = "text" },
   whoami = HARMLESS,
   yes = NO_FILES,
 }

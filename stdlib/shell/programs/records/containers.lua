@@ -22,16 +22,16 @@ local COMPOSE =
   --progress= --parallel= -H|--host= -c|--context="
 local LISTS = {
   options = "-f|--filter= --format= -n|--last= --status=",
-  looks = "-a -f -l -n -q -s --all --digests --format --latest --no-trunc --quiet --services \z
+  read_only = "-a -f -l -n -q -s --all --digests --format --latest --no-trunc --quiet --services \z
     --size --status",
-  takes = "services",
+  operand_check = "services",
 }
 local LOGS = {
   options = "-n|--tail= --since= --until=",
-  looks = "-n -t --no-color --no-log-prefix --since --timestamps --until",
-  takes = "services",
+  read_only = "-n -t --no-color --no-log-prefix --since --timestamps --until",
+  operand_check = "services",
 }
-local TELLS = { looks = "", takes = "services" }
+local TELLS = { read_only = "", operand_check = "services" }
 local SERVICES = {
   exec = EXECS,
   run = RUNS,
@@ -44,7 +44,7 @@ local SERVICES = {
   port = TELLS,
   version = TELLS,
 }
-local LISTED = { looks = "", subcommands = { ls = LISTS, list = LISTS } }
+local LISTED = { read_only = "", subcommands = { ls = LISTS, list = LISTS } }
 
 ---@type shell.Program
 local ENGINE = {
@@ -58,22 +58,29 @@ local ENGINE = {
     ps = LISTS,
     images = LISTS,
     logs = LOGS,
-    version = { looks = "", takes = "nothing" },
+    version = { read_only = "", operand_check = "nothing" },
     port = TELLS,
-    stats = { options = "--format=", looks = "-a --all --format --no-stream", takes = "text" },
+    stats = {
+      options = "--format=",
+      read_only = "-a --all --format --no-stream",
+      operand_check = "text",
+    },
     container = {
-      looks = "",
+      read_only = "",
       subcommands = { exec = EXECS, run = RUNS, rm = VOLUMES, ls = LISTS, ps = LISTS, logs = LOGS },
     },
-    compose = { options = COMPOSE, looks = "-f -p --profile", subcommands = SERVICES },
+    compose = { options = COMPOSE, read_only = "-f -p --profile", subcommands = SERVICES },
     context = LISTED,
     image = LISTED,
     network = LISTED,
-    system = { looks = "", subcommands = { df = { looks = "-v", takes = "nothing" } } },
+    system = {
+      read_only = "",
+      subcommands = { df = { read_only = "-v", operand_check = "nothing" } },
+    },
     volume = LISTED,
   },
-  looks = "--version",
-  takes = "version",
+  read_only = "--version",
+  operand_check = "version",
 }
 
 ---@type shell.Program
@@ -94,33 +101,36 @@ local CLUSTER = {
     rsh = { options = "-c|--container= --shell=", runs = INSIDE },
     logs = {
       options = "-f|--follow -c|--container= --tail= --since=",
-      looks = "-c -l -p --all-containers --prefix --previous --since --tail --timestamps",
-      takes = "text",
+      read_only = "-c -l -p --all-containers --prefix --previous --since --tail --timestamps",
+      operand_check = "text",
     },
     get = {
       options = "--sort-by=",
-      looks = "-A -l -o --field-selector --no-headers --show-labels --sort-by",
-      takes = "resources",
+      read_only = "-A -l -o --field-selector --no-headers --show-labels --sort-by",
+      operand_check = "resources",
     },
-    describe = { looks = "-A -l", takes = "resources" },
+    describe = { read_only = "-A -l", operand_check = "resources" },
     top = {
       options = "--sort-by=",
-      looks = "-A -l --containers --no-headers --sort-by",
-      takes = "resources",
+      read_only = "-A -l --containers --no-headers --sort-by",
+      operand_check = "resources",
     },
-    version = { looks = "--client", takes = "nothing" },
+    version = { read_only = "--client", operand_check = "nothing" },
     delete = {},
     drain = {},
     config = {
-      looks = "",
-      subcommands = { ["current-context"] = { looks = "" }, ["get-contexts"] = { looks = "" } },
+      read_only = "",
+      subcommands = {
+        ["current-context"] = { read_only = "" },
+        ["get-contexts"] = { read_only = "" },
+      },
     },
     rollout = {
-      looks = "",
-      subcommands = { history = { looks = "", takes = "resources" } },
+      read_only = "",
+      subcommands = { history = { read_only = "", operand_check = "resources" } },
     },
   },
-  looks = "-n --context", -- before the subcommand, any other would take it for a value
+  read_only = "-n --context", -- before the subcommand, any other would take it for a value
 }
 
 ---@type table<string, shell.Program>
@@ -131,7 +141,7 @@ return {
   ["docker-compose"] = {
     names = { "podman-compose" },
     options = COMPOSE,
-    looks = "-f -p --profile",
+    read_only = "-f -p --profile",
     subcommands = SERVICES,
   },
   kubectl = CLUSTER,

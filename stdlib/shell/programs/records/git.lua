@@ -35,12 +35,12 @@ local function shows(takes)
     operands = { "read" },
     values = { ["--output"] = "write" },
     files = "revisions",
-    looks = SHOWS_HISTORY,
-    takes = takes,
+    read_only = SHOWS_HISTORY,
+    operand_check = takes,
   }
 end
 
-local COMMITS = { options = HISTORY, looks = SHOWS_HISTORY, takes = "revisions" }
+local COMMITS = { options = HISTORY, read_only = SHOWS_HISTORY, operand_check = "revisions" }
 
 ---@type shell.Program
 local GIT = {
@@ -53,29 +53,29 @@ local GIT = {
   chdir = "-C",
   help = "-h",
   operands = NONE,
-  looks = "-C -P --no-optional-locks --version",
-  takes = "version",
+  read_only = "-C -P --no-optional-locks --version",
+  operand_check = "version",
   repository = true,
   subcommands = {
     status = {
       options = "-u=?",
       operands = NONE,
-      looks = "-b -s -u -z --branch --ignored --long --porcelain --short --show-stash \z
+      read_only = "-b -s -u -z --branch --ignored --long --porcelain --short --show-stash \z
         --untracked-files",
     },
     ["rev-parse"] = {
       operands = NONE,
-      looks = "-q --abbrev-ref --absolute-git-dir --git-common-dir --git-dir \z
+      read_only = "-q --abbrev-ref --absolute-git-dir --git-common-dir --git-dir \z
         --is-bare-repository --is-inside-work-tree --is-shallow-repository --quiet \z
         --short --show-cdup --show-prefix --show-toplevel --symbolic-full-name --verify",
-      takes = "revisions",
+      operand_check = "revisions",
       prints = "parsed",
     },
-    ["check-ignore"] = { operands = NONE, looks = "-n -q -v --no-index --verbose" },
+    ["check-ignore"] = { operands = NONE, read_only = "-n -q -v --no-index --verbose" },
     ["ls-files"] = {
       options = "-o|--others -m|--modified -x|--exclude= -X=",
       operands = NONE,
-      looks = "-c -d -i -m -o -s -t -u -z --cached --deleted --directory --error-unmatch \z
+      read_only = "-c -d -i -m -o -s -t -u -z --cached --deleted --directory --error-unmatch \z
         --exclude-standard --full-name --ignored --stage --unmerged",
       prints = "tracked",
     },
@@ -86,14 +86,14 @@ local GIT = {
       options = "-s|-t|-e",
       operands = { "read" },
       files = "revisions",
-      looks = "-p -s",
-      takes = "revisions",
+      read_only = "-p -s",
+      operand_check = "revisions",
     },
     blame = {
       names = { "annotate" },
       options = "-L= -S= --since= --date=",
       operands = { "read" },
-      looks = "-b -C -e -L -l -M -n -p -s -w --date --line-porcelain --porcelain --since",
+      read_only = "-b -C -e -L -l -M -n -p -s -w --date --line-porcelain --porcelain --since",
     },
     grep = {
       options = "-e= -f= -A= -B= -C= -m|--max-count= --max-depth= --threads= -q|--quiet -c|--count \z
@@ -102,44 +102,46 @@ local GIT = {
       instead = { "-e", "-f" },
       with = { ["-q"] = "test", ["-c"] = "test", ["-l"] = "test" },
       values = { ["-f"] = "read" },
-      looks = "-# -A -B -C -c -E -e -F -H -h -I -i -l -m -n -o -P -q -v -W -w --cached \z
+      read_only = "-# -A -B -C -c -E -e -F -H -h -I -i -l -m -n -o -P -q -v -W -w --cached \z
         --and --break --full-name --heading --ignore-case --line-number --not --or",
-      takes = "revisions",
+      operand_check = "revisions",
     },
     shortlog = {
       options = "--since|--after= --until|--before= --author=",
-      looks = "-e -n -s --all --author --no-merges --since --until",
+      read_only = "-e -n -s --all --author --no-merges --since --until",
     },
     ["rev-list"] = {
       options = HISTORY,
-      looks = SHOWS_HISTORY,
-      takes = "revisions",
+      read_only = SHOWS_HISTORY,
+      operand_check = "revisions",
       prints = "hashes",
     },
     ["diff-files"] = COMMITS,
     ["diff-index"] = COMMITS,
     ["diff-tree"] = COMMITS,
-    ["merge-base"] = { looks = "-a --all --fork-point --is-ancestor", prints = "hashes" },
+    ["merge-base"] = { read_only = "-a --all --fork-point --is-ancestor", prints = "hashes" },
     ["ls-tree"] = {
-      looks = "-d -l -r -t -z --full-name --full-tree --long --name-only",
-      takes = "revisions",
+      read_only = "-d -l -r -t -z --full-name --full-tree --long --name-only",
+      operand_check = "revisions",
     },
-    ["show-ref"] = { looks = "-d -q -s --branches --hash --head --heads --quiet --tags --verify" },
+    ["show-ref"] = {
+      read_only = "-d -q -s --branches --hash --head --heads --quiet --tags --verify",
+    },
     ["for-each-ref"] = {
       options = FILTERS .. " --count=",
-      looks = REFS .. "--count",
-      takes = "revisions",
+      read_only = REFS .. "--count",
+      operand_check = "revisions",
     },
-    ["symbolic-ref"] = { looks = "-q --quiet --short", takes = "one" },
-    ["name-rev"] = { looks = "--name-only --tags" },
-    ["count-objects"] = { looks = "-H -v", takes = "nothing" },
-    ["check-ref-format"] = { looks = "--branch", takes = "text" },
-    cherry = { looks = "-v" },
+    ["symbolic-ref"] = { read_only = "-q --quiet --short", operand_check = "one" },
+    ["name-rev"] = { read_only = "--name-only --tags" },
+    ["count-objects"] = { read_only = "-H -v", operand_check = "nothing" },
+    ["check-ref-format"] = { read_only = "--branch", operand_check = "text" },
+    cherry = { read_only = "-v" },
     describe = {
       options = "--match=",
-      looks = "--abbrev --all --always --contains --exact-match --long --match --tags",
+      read_only = "--abbrev --all --always --contains --exact-match --long --match --tags",
     },
-    version = { looks = "", takes = "nothing" },
+    version = { read_only = "", operand_check = "nothing" },
 
     add = { names = { "stage" }, options = PATHS .. "-f|--force --chmod=", operands = { "copy" } },
     rm = {
@@ -172,15 +174,15 @@ local GIT = {
     branch = {
       options = "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -l|--list \z
         -u|--set-upstream-to= " .. FILTERS,
-      looks = REFS .. "-a -l -r -v --all --color --no-color --show-current --verbose",
-      takes = "listing",
+      read_only = REFS .. "-a -l -r -v --all --color --no-color --show-current --verbose",
+      operand_check = "listing",
       prints = "branch",
     },
     tag = {
       options = "-d|--delete -f|--force -m|--message= -F|--file= -u|--local-user= -l|--list -n=? "
         .. FILTERS,
-      looks = REFS .. "-l -n",
-      takes = "listing",
+      read_only = REFS .. "-l -n",
+      operand_check = "listing",
     },
     merge = {
       options = VERIFY .. STRATEGY .. "-m|--message= -F|--file= --into-name= --cleanup= --abort",
@@ -205,13 +207,13 @@ local GIT = {
     },
     config = {
       options = "-f|--file= --blob= --type= --default= --unset --unset-all",
-      looks = "--get --get-all --global --local",
-      takes = "setting",
+      read_only = "--get --get-all --global --local",
+      operand_check = "setting",
     },
     stash = {
       options = "-m|--message=",
       global = true,
-      looks = "",
+      read_only = "",
       subcommands = {
         drop = {},
         clear = {},
@@ -221,17 +223,17 @@ local GIT = {
       },
     },
     worktree = {
-      looks = "",
+      read_only = "",
       subcommands = {
-        list = { looks = "-v --porcelain", takes = "nothing" },
+        list = { read_only = "-v --porcelain", operand_check = "nothing" },
         add = { options = "-b= -B= -f|--force --reason=" },
         remove = { options = "-f|--force" },
       },
     },
     submodule = {
-      looks = "",
+      read_only = "",
       subcommands = {
-        status = { looks = "--cached", takes = "nothing" },
+        status = { read_only = "--cached", operand_check = "nothing" },
         foreach = { runs = { at = 1, joins = true, elsewhere = true } },
         ["*"] = { options = "-f|--force" },
       },
@@ -240,14 +242,14 @@ local GIT = {
     difftool = { options = "-x|--extcmd= -t|--tool=", runs = { code = { "-x" } } },
     remote = {
       options = "-v|--verbose",
-      looks = "-v",
-      takes = "nothing",
-      subcommands = { ["get-url"] = { looks = "--all --push" } },
+      read_only = "-v",
+      operand_check = "nothing",
+      subcommands = { ["get-url"] = { read_only = "--all --push" } },
     },
     reflog = {
       options = "-n|--dry-run",
-      looks = "-# -n --all --date --format --oneline",
-      takes = "reflog",
+      read_only = "-# -n --all --date --format --oneline",
+      operand_check = "reflog",
     },
     prune = { options = "-n|--dry-run --expire=" },
     gc = { options = "--prune=?" },

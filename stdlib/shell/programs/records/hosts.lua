@@ -18,25 +18,29 @@ local SHOWS = {
   options = "-q|--jq= --json= -t|--template= -L|--limit= -s|--state= -S|--search= -A|--author= \z
     -l|--label= -B|--base= -H|--head= --assignee= --branch= --workflow= --status= --commit= \z
     -j|--job= --color= --milestone= --event= --user=",
-  looks = "-A -a -B -b -c -d -H -j -L -l -q -S -s -t -v --assignee --branch --color --comments --commit \z
+  read_only = "-A -a -B -b -c -d -H -j -L -l -q -S -s -t -v --assignee --branch --color --comments --commit \z
     --draft --event --exit-status --json --log --log-failed --milestone --name-only --patch \z
     --required --status --user --verbose --workflow --yaml",
-  takes = "github",
+  operand_check = "github",
 }
-local VIEWED = { looks = "", subcommands = { list = SHOWS, view = SHOWS, ["*"] = ANY } }
+local VIEWED = { read_only = "", subcommands = { list = SHOWS, view = SHOWS, ["*"] = ANY } }
 
 ---@type table<string, shell.Program>
 return {
   gh = {
     options = GLOBAL,
     global = true,
-    looks = "-R --version",
-    takes = "version",
+    read_only = "-R --version",
+    operand_check = "version",
     repository = true,
     subcommands = {
-      api = { options = API, looks = "-H -q -t -X --paginate --slurp", takes = "github_api" },
+      api = {
+        options = API,
+        read_only = "-H -q -t -X --paginate --slurp",
+        operand_check = "github_api",
+      },
       pr = {
-        looks = "",
+        read_only = "",
         subcommands = {
           checks = SHOWS,
           diff = SHOWS,
@@ -47,10 +51,10 @@ return {
         },
       },
       issue = VIEWED,
-      label = { looks = "", subcommands = { list = SHOWS, ["*"] = ANY } },
+      label = { read_only = "", subcommands = { list = SHOWS, ["*"] = ANY } },
       gist = SNIPPETS,
       release = {
-        looks = "",
+        read_only = "",
         subcommands = { list = SHOWS, view = SHOWS, upload = UPLOAD, ["*"] = ANY },
       },
       repo = VIEWED,

@@ -10,8 +10,9 @@ local FETCHES = { at = 1, code = { "-c" }, fetches = true }
 local BY_NAME = { runs = { reader = "by_name", at = 0 } }
 local SCRIPT_OR_PROGRAM = { runs = { reader = "by_name", at = 1 } }
 
-local TELLS = { looks = "", takes = "npm_nothing" }
-local ASKS_REGISTRY = { looks = "--json --long", takes = "npm_published", obeys = { ".npmrc" } }
+local TELLS = { read_only = "", operand_check = "npm_nothing" }
+local ASKS_REGISTRY =
+  { read_only = "--json --long", operand_check = "npm_published", obeys = { ".npmrc" } }
 
 local TOOLCHAIN = { "rust-toolchain", "rust-toolchain.toml" }
 
@@ -50,20 +51,23 @@ return {
       ls = {
         names = { "list" },
         options = "--depth= --omit=",
-        looks = "-a -w --all --depth --json --long --omit --parseable --workspaces",
-        takes = "npm_installed",
+        read_only = "-a -w --all --depth --json --long --omit --parseable --workspaces",
+        operand_check = "npm_installed",
       },
-      explain = { names = { "why" }, looks = "--json", takes = "npm_installed" },
+      explain = { names = { "why" }, read_only = "--json", operand_check = "npm_installed" },
       outdated = ASKS_REGISTRY,
       view = ASKS_REGISTRY,
       info = ASKS_REGISTRY,
       prefix = TELLS,
       root = TELLS,
       run = TELLS, -- with no name, it lists the scripts
-      pkg = { looks = "", subcommands = { get = { looks = "--json", takes = "npm_installed" } } },
+      pkg = {
+        read_only = "",
+        subcommands = { get = { read_only = "--json", operand_check = "npm_installed" } },
+      },
     },
-    looks = "-v --version",
-    takes = "version",
+    read_only = "-v --version",
+    operand_check = "version",
   },
   pnpm = {
     options = "-C|--dir= -F|--filter= --filter-prod= --reporter= --loglevel= --workspace-concurrency= \z
@@ -108,8 +112,8 @@ return {
     options = UV,
     global = true,
     chdir = "--directory",
-    looks = "-V --version",
-    takes = "version",
+    read_only = "-V --version",
+    operand_check = "version",
     subcommands = {
       run = { chdir = "--directory", runs = FIRST, values = { ["--env-file"] = "load" } },
       tool = { subcommands = { run = { runs = { at = 1, fetches = true } } } },
@@ -123,17 +127,17 @@ return {
     suffix = "%d[%d.]*",
     packaged = true,
     same = "pip3",
-    looks = "-V --version",
-    takes = "version",
+    read_only = "-V --version",
+    operand_check = "version",
     subcommands = {
-      check = { looks = "", takes = "nothing" },
-      freeze = { looks = "", takes = "nothing" },
+      check = { read_only = "", operand_check = "nothing" },
+      freeze = { read_only = "", operand_check = "nothing" },
       list = {
         options = "--format=",
-        looks = "-e --editable --format --not-required",
-        takes = "nothing",
+        read_only = "-e --editable --format --not-required",
+        operand_check = "nothing",
       },
-      show = { looks = "-f --files", takes = "packages" },
+      show = { read_only = "-f --files", operand_check = "packages" },
     },
   },
   poetry = runner("-C|--directory= -P|--project="),
@@ -153,24 +157,24 @@ return {
   fnm = { subcommands = { exec = { options = "--using=", runs = FIRST } } },
   volta = runner("--node= --npm= --yarn= --pnpm= --env="),
   cargo = {
-    looks = "-V --version",
-    takes = "version",
+    read_only = "-V --version",
+    operand_check = "version",
     obeys = { ".cargo/config", ".cargo/config.toml", table.unpack(TOOLCHAIN) },
     subcommands = {
       tree = {
         options = "-p|--package= -i|--invert= -e|--edges= --depth=",
-        looks = "-d -e -i -p --all-features --depth --duplicates --frozen --locked --offline \z
+        read_only = "-d -e -i -p --all-features --depth --duplicates --frozen --locked --offline \z
           --workspace",
-        takes = "locked",
+        operand_check = "locked",
       },
       metadata = {
         options = "--format-version=",
-        looks = "--format-version --frozen --locked --no-deps --offline",
-        takes = "locked",
+        read_only = "--format-version --frozen --locked --no-deps --offline",
+        operand_check = "locked",
       },
     },
   },
-  rustc = { looks = "-V --version", takes = "version", obeys = TOOLCHAIN },
+  rustc = { read_only = "-V --version", operand_check = "version", obeys = TOOLCHAIN },
   rustup = runner(nil, SECOND),
   devbox = runner("-c|--config= -e|--env="),
   direnv = { subcommands = { exec = SECOND } },

@@ -21,10 +21,10 @@ return {
     operands = { "none" },
     values = { ["-fprint"] = "write", ["-fprintf"] = "write", ["-files0-from"] = "read" },
     files = "find",
-    looks = "( ) ! -a -and -o -P -E -depth -empty -exec -executable -false -ls -maxdepth \z
+    read_only = "( ) ! -a -and -o -P -E -depth -empty -exec -executable -false -ls -maxdepth \z
       -mindepth -mtime -name -newer -path -perm -print -print0 -printf -prune -quit \z
       -readable -regex -regextype -size -true -type -user -writable -xdev",
-    takes = "find",
+    operand_check = "find",
     prints = "found",
     same = "gfind",
   },
@@ -36,7 +36,7 @@ return {
       --changed-before= --max-results= --base-directory= --search-path= --ignore-file= --and=",
     runs = { reader = "fd" },
     operands = { "none" },
-    looks = "-a -d -E -e -F -g -H -I -i -p -s -t -u --glob --hidden --no-ignore",
+    read_only = "-a -d -E -e -F -g -H -I -i -p -s -t -u --glob --hidden --no-ignore",
     same = "fdfind",
   },
 
@@ -53,13 +53,13 @@ return {
     recursive = "-r",
     values = { ["-f"] = "read", ["--exclude-from"] = "read", ["--include"] = "select" },
     files = "search",
-    looks = "-# -A -a -B -b -C -c -E -e -F -f -G -H -h -I -i -l -m -n -o -P -q -r -s -v -w -x \z
+    read_only = "-# -A -a -B -b -C -c -E -e -F -f -G -H -h -I -i -l -m -n -o -P -q -r -s -v -w -x \z
       -Z -z --color --colour --exclude --exclude-dir --extended-regexp \z
       --files-without-match --fixed-strings --ignore-case --include --line-buffered \z
       --line-number --no-filename --no-group-separator --null --only-matching \z
       --perl-regexp --text --with-filename --word-regexp",
     same = "egrep fgrep ggrep",
-    takes = "search",
+    operand_check = "search",
     prints = "search",
   },
   rg = {
@@ -80,13 +80,13 @@ return {
     recursive = true,
     values = { ["-f"] = "read", ["--ignore-file"] = "read", ["-g"] = "select" },
     files = "search",
-    looks = "-A -a -B -C -c -d -e -F -f -g -H -I -i -l -M -m -N -n -o -P -q -r -S -s -T -t -U \z
+    read_only = "-A -a -B -C -c -d -e -F -f -g -H -I -i -l -M -m -N -n -o -P -q -r -S -s -T -t -U \z
       -u -v -w -x --case-sensitive --color --column --count-matches --files \z
       --files-without-match --fixed-strings --heading --hidden --ignore-case \z
       --line-number --max-filesize --multiline --multiline-dotall --no-filename \z
       --no-heading --no-ignore --no-line-number --no-messages --only-matching --pcre2 \z
       --smart-case --sort --stats --trim --version --vimgrep --with-filename --word-regexp",
-    takes = "search",
+    operand_check = "search",
     prints = "search",
   },
   ag = {
@@ -105,9 +105,9 @@ return {
     with = { ["-i"] = "edit" },
     values = { ["-f"] = "read" },
     files = "sed",
-    looks = "-E -e -n -r --quiet --regexp-extended",
+    read_only = "-E -e -n -r --quiet --regexp-extended",
     same = "gsed",
-    takes = "sed",
+    operand_check = "sed",
   },
   awk = {
     names = { "gawk", "mawk", "nawk", "goawk", "original-awk" },
@@ -120,9 +120,9 @@ return {
     with = { ["-i"] = "edit" },
     values = { ["-f"] = "read" },
     partial = true,
-    looks = "-F -v",
+    read_only = "-F -v",
     same = "gawk mawk nawk",
-    takes = "awk",
+    operand_check = "awk",
   },
   jq = {
     names = { "gojq", "jaq" },
@@ -132,9 +132,9 @@ return {
     instead = { "-f" },
     with = { ["--args"] = "none" },
     values = { ["--slurpfile"] = "read", ["--rawfile"] = "read" },
-    looks = "-a -C -c -e -j -M -n -R -r -S -s --arg --argjson --compact-output --exit-status \z
+    read_only = "-a -C -c -e -j -M -n -R -r -S -s --arg --argjson --compact-output --exit-status \z
       --indent --null-input --raw-input --raw-output --slurp --sort-keys --tab --version",
-    takes = "jq",
+    operand_check = "jq",
   },
   yq = {
     options = "--from-file= --expression= -i|--inplace|--in-place -o|--output-format= \z

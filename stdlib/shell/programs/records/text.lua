@@ -4,7 +4,7 @@ local READ, TEST, FILTER = { "read" }, { "test" }, { "read", "write" }
 local OUTPUT = { ["-o"] = "write" }
 
 local SHOWS = { operands = READ }
-local SUMS = { options = "-a|--algorithm= -l|--length=", operands = TEST, looks = "" }
+local SUMS = { options = "-a|--algorithm= -l|--length=", operands = TEST, read_only = "" }
 local TABS = { options = "-t|--tabs=", syntax = "gnu", operands = READ }
 local ENCODES = {
   options = "-w|--wrap= -b|--break= -o|--output=",
@@ -18,7 +18,7 @@ return {
   cat = {
     names = { "gcat" },
     operands = READ,
-    looks = "-A -b -E -e -n -s -T -t -v --number",
+    read_only = "-A -b -E -e -n -s -T -t -v --number",
     same = "gcat",
   },
   head = {
@@ -26,7 +26,7 @@ return {
     options = "-n|--lines= -c|--bytes=",
     syntax = "gnu",
     operands = READ,
-    looks = "-# -c -n -q -v",
+    read_only = "-# -c -n -q -v",
     same = "ghead",
     prints = "lines",
   },
@@ -35,11 +35,11 @@ return {
     options = "-n|--lines= -c|--bytes= -b= -s|--sleep-interval= --pid= --max-unchanged-stats=",
     syntax = "gnu",
     operands = READ,
-    looks = "-# -c -n -q -r -v",
+    read_only = "-# -c -n -q -r -v",
     same = "gtail",
     prints = "lines",
   },
-  tac = { options = "-s|--separator=", syntax = "gnu", operands = READ, looks = "" },
+  tac = { options = "-s|--separator=", syntax = "gnu", operands = READ, read_only = "" },
   bat = {
     names = { "batcat" },
     options = "-l|--language= -r|--line-range= -H|--highlight-line= --style= --theme= --file-name=",
@@ -49,7 +49,7 @@ return {
   more = SHOWS,
   most = SHOWS,
   view = SHOWS,
-  rev = { operands = READ, looks = "" },
+  rev = { operands = READ, read_only = "" },
   look = SHOWS,
   zcat = SHOWS,
   zless = SHOWS,
@@ -61,13 +61,13 @@ return {
     syntax = "gnu",
     operands = TEST,
     values = { ["--files0-from"] = "read" },
-    looks = "-c -L -l -m -w --bytes --chars --lines --words",
+    read_only = "-c -L -l -m -w --bytes --chars --lines --words",
   },
   file = {
     options = "-f|--files-from= -m|--magic-file= -F|--separator= -e|--exclude= -P|--parameter=",
     operands = TEST,
     values = { ["-f"] = "read", ["-m"] = "read" },
-    looks = "-b -I -i --brief --mime --mime-type",
+    read_only = "-b -I -i --brief --mime --mime-type",
   },
   b2sum = SUMS,
   cksum = SUMS,
@@ -78,7 +78,7 @@ return {
   sha256sum = SUMS,
   sha384sum = SUMS,
   sha512sum = SUMS,
-  shasum = { options = "-a|--algorithm=", operands = TEST, looks = "-a" },
+  shasum = { options = "-a|--algorithm=", operands = TEST, read_only = "-a" },
   sum = SUMS,
 
   cmp = {
@@ -86,9 +86,14 @@ return {
     syntax = "gnu",
     operands = READ,
     with = { ["-s"] = "test" },
-    looks = "-b -l -s",
+    read_only = "-b -l -s",
   },
-  comm = { options = "--output-delimiter=", syntax = "gnu", operands = READ, looks = "-1 -2 -3" },
+  comm = {
+    options = "--output-delimiter=",
+    syntax = "gnu",
+    operands = READ,
+    read_only = "-1 -2 -3",
+  },
   diff = {
     names = { "colordiff" },
     options = "-q|--brief -I|--ignore-matching-lines= -x|--exclude= -X|--exclude-from= -L|--label= \z
@@ -98,9 +103,9 @@ return {
     operands = READ,
     with = { ["-q"] = "test" },
     values = { ["-X"] = "read", ["--from-file"] = "read", ["--to-file"] = "read" },
-    looks = "-a -B -b -c -i -N -p -q -r -s -U -u -W -w -x -y --color --recursive --side-by-side \z
+    read_only = "-a -B -b -c -i -N -p -q -r -s -U -u -W -w -x -y --color --recursive --side-by-side \z
       --strip-trailing-cr --suppress-common-lines --unified",
-    takes = "diff",
+    operand_check = "diff",
   },
   sdiff = { options = "-o|--output= -w|--width= -I=", operands = READ, values = OUTPUT },
 
@@ -108,9 +113,9 @@ return {
     options = "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=",
     syntax = "gnu",
     operands = READ,
-    looks = "-b -c -d -f -s --complement --output-delimiter",
+    read_only = "-b -c -d -f -s --complement --output-delimiter",
   },
-  paste = { options = "-d|--delimiters=", syntax = "gnu", operands = READ, looks = "-d -s" },
+  paste = { options = "-d|--delimiters=", syntax = "gnu", operands = READ, read_only = "-d -s" },
   join = { options = "-t= -1= -2= -j= -o= -e= -a= -v=", operands = READ },
   sort = {
     names = { "gsort" },
@@ -120,7 +125,7 @@ return {
     syntax = "gnu",
     operands = READ,
     values = { ["-o"] = "write", ["--files0-from"] = "read" },
-    looks = "-b -d -f -g -h -k -M -n -r -s -t -u -V -z --numeric-sort --reverse --unique \z
+    read_only = "-b -d -f -g -h -k -M -n -r -s -t -u -V -z --numeric-sort --reverse --unique \z
       --version-sort",
     same = "gsort",
     prints = "lines",
@@ -136,8 +141,8 @@ return {
     options = "-f|--skip-fields= -s|--skip-chars= -w|--check-chars=",
     syntax = "gnu",
     operands = FILTER,
-    looks = "-c -d -f -i -s -u -w --count",
-    takes = "ordered",
+    read_only = "-c -d -f -i -s -u -w --count",
+    operand_check = "ordered",
     prints = "lines",
   },
   nl = {
@@ -146,16 +151,16 @@ return {
       -s|--number-separator= -v|--starting-line-number= -w|--number-width=",
     syntax = "gnu",
     operands = READ,
-    looks = "-b -n -s -v -w",
+    read_only = "-b -n -s -v -w",
   },
-  fold = { options = "-w|--width=", syntax = "gnu", operands = READ, looks = "-s -w" },
+  fold = { options = "-w|--width=", syntax = "gnu", operands = READ, read_only = "-s -w" },
   fmt = { options = "-w|--width= -g|--goal= -p|--prefix=", syntax = "gnu", operands = READ },
   expand = TABS,
   unexpand = TABS,
   column = {
     options = "-c|--output-width= -s|--separator= -o|--output-separator= -N|--table-columns=",
     operands = READ,
-    looks = "-s -t",
+    read_only = "-s -t",
   },
   pr = {
     options = "-h|--header= -l|--length= -o|--indent= -w|--width= -W|--page-width= -D|--date-format= \z
@@ -181,20 +186,20 @@ return {
     options = "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -t|--format= -S= -w=? --endian=",
     syntax = "gnu",
     operands = READ,
-    looks = "-A -a -b -c -j -N -t -v -x",
+    read_only = "-A -a -b -c -j -N -t -v -x",
   },
   hexdump = {
     names = { "hd" },
     options = "-n|--length= -s|--skip= -e|--format= -f|--format-file=",
     operands = READ,
-    looks = "-C -c -n -s -v",
+    read_only = "-C -c -n -s -v",
   },
   strings = { options = "-n|--bytes= -t|--radix= -e|--encoding= -T|--target= -s=", operands = READ },
   xxd = {
     options = "-s= -c|-cols= -l|-len= -g= -o= -n= -ps",
     operands = FILTER,
-    looks = "-b -c -g -l -p -s -u",
-    takes = "xxd",
+    read_only = "-b -c -g -l -p -s -u",
+    operand_check = "xxd",
   },
   base32 = ENCODES,
   base64 = {
@@ -202,7 +207,7 @@ return {
     syntax = "gnu",
     operands = READ,
     values = OUTPUT,
-    looks = "-D -d --decode",
+    read_only = "-D -d --decode",
   },
   iconv = {
     options = "-f|--from-code= -t|--to-code= -o|--output=",

@@ -40,8 +40,8 @@ return {
   command = {
     runs = { at = 1, unless = { "-v", "-V" }, same_shell = true },
     operands = NONE,
-    looks = "-V -v",
-    takes = "command",
+    read_only = "-V -v",
+    operand_check = "command",
   },
   exec = { options = "-a=", runs = FIRST, operands = NONE },
   noglob = { names = { "nocorrect", "-" }, runs = { at = 1, same_shell = true }, operands = NONE },
@@ -52,8 +52,8 @@ return {
     runs = { at = 1, assigns = true, same_shell = true },
     operands = NONE,
     values = { ["-o"] = "write" },
-    looks = "-p",
-    takes = "command",
+    read_only = "-p",
+    operand_check = "command",
   },
 
   -- As another user
@@ -106,8 +106,8 @@ return {
     chdir = "-C",
     runs = { at = 1, assigns = true, reader = "env" },
     operands = NONE,
-    looks = "",
-    takes = "command",
+    read_only = "",
+    operand_check = "command",
   },
   chroot = { options = "--userspec= --groups=", runs = { at = 2, shell = true, elsewhere = true } },
   unshare = {
@@ -158,9 +158,9 @@ return {
     syntax = "gnu",
     runs = SECOND,
     operands = NONE,
-    looks = "-k -s --foreground --preserve-status",
+    read_only = "-k -s --foreground --preserve-status",
     same = "gtimeout",
-    takes = "command",
+    operand_check = "command",
   },
   nice = { options = "-n|--adjustment=", syntax = "gnu", runs = FIRST, operands = NONE },
   ionice = {
@@ -209,8 +209,8 @@ return {
     runs = { at = 1, reader = "xargs" },
     operands = NONE,
     values = { ["-a"] = "read" },
-    looks = "-0 -I -L -n -P -r --no-run-if-empty",
-    takes = "command",
+    read_only = "-0 -I -L -n -P -r --no-run-if-empty",
+    operand_check = "command",
   },
   parallel = {
     options = "-j|--jobs|-P|--max-procs= -a|--arg-file= -I= -n|--max-args= -N= -L= -S|--sshlogin= \z

@@ -4,14 +4,14 @@ local fs = require("fs")
 local git = require("git")
 local path = require("path")
 
-local losses = {}
+local discards = {}
 
 ---A trunk is never taken for new, whatever the repository has yet.
 local TRUNKS = { main = true, master = true }
 
 ---@param call guard.Call
 ---@param name string
----@return boolean? # nil if that cannot be told
+---@return boolean? # nil if that cannot be determined
 local function has_branch(call, name)
   local here = not (
     call.place:find("\0", 1, true)
@@ -29,7 +29,7 @@ end
 ---The paths whose changes a checkout or a restore discards.
 ---@param call guard.Call
 ---@return string[]
-function losses.paths(call)
+function discards.paths(call)
   local flags, operands = call.flags, call.operands
   local first = (call.dashes or 1) + 1
   if call.subcommand[1] == "restore" then
@@ -57,7 +57,7 @@ end
 ---Whether paths stand for the whole working tree.
 ---@param paths string[]
 ---@return boolean
-function losses.is_all(paths)
+function discards.is_all(paths)
   for _, name in ipairs(paths) do
     if name:find("^[.:/*]+$") or name == path.project() then return true end
   end
@@ -67,7 +67,7 @@ end
 ---Whether the branch that a command would force is one that does not exist yet.
 ---@param call guard.Call
 ---@return boolean
-function losses.makes_branch(call)
+function discards.makes_branch(call)
   local flags, subcommand = call.flags, call.subcommand[1]
   local moves = subcommand == "branch" and (flags["-m"] or flags["-c"])
   local name = subcommand == "checkout" and flags["-B"]
@@ -81,4 +81,4 @@ function losses.makes_branch(call)
   return not TRUNKS[name] and has_branch(call, name) == false
 end
 
-return losses
+return discards

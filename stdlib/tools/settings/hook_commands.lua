@@ -10,22 +10,22 @@ local tables = require("base.tables")
 
 local M = {}
 
----@class tools.Line
+---@class tools.HookCommand
 ---@field program string
 ---@field arguments string[]
 ---@field options runtime.Options with its project absolute
 ---@field given table what the line itself says
----@field written string[]? each argument as it stands there, if each stands by itself
+---@field written string[]? each argument as it appears there, if each stands by itself
 ---@field head string? the text before them, unless they are a list
 ---@field tail string? and after them
 ---@field prelude string? what comes before the head, to find the npm package
 ---@field serves boolean? it is `luahook mcp`
----@field closing agents.Closing? the one that it ends in
+---@field closing agents.FailureSetting? the one that it ends in
 ---@field ending string? as it spells that
 ---@field unquoted boolean? a variable in it would be split at a space
 ---@field masked boolean? the client would not get luahook's own exit status and output
 ---@field skippable boolean? the shell may not get as far as luahook, or give it other input
----@field unknown string? a word whose value cannot be told
+---@field unknown string? a word whose value cannot be determined
 
 ---The variables that name places, as the client sets them.
 ---@param source tools.Source
@@ -168,7 +168,7 @@ end
 ---A hook's or a server's command, if it starts luahook.
 ---@param entry table
 ---@param source tools.Source
----@return tools.Line?
+---@return tools.HookCommand?
 function M.read(entry, source)
   local text = entry[source.settings.command] or entry.command
   if type(text) ~= "string" or not text:find("luahook", 1, true) then return nil end
@@ -193,7 +193,7 @@ end
 ---@field text string as one argument
 ---@field written string[]? as it stands
 
----@param line tools.Line
+---@param line tools.HookCommand
 ---@return tools.Term[]
 function M.terms(line)
   local terms, first = {}, 1
@@ -222,7 +222,7 @@ function M.quote(argument)
 end
 
 ---The field that gives a line other arguments, and its value.
----@param line tools.Line whose arguments are `written`
+---@param line tools.HookCommand whose arguments are `written`
 ---@param terms (tools.Term|string)[] its own, and new arguments
 ---@param source tools.Source
 ---@return string field

@@ -29,19 +29,19 @@ local texts = require("calls.text")
 ---@field steps calls.Step[]
 ---@field gone boolean?
 
----@class calls.Drafts
+---@class calls.PendingEdits
 ---@field list calls.Draft[]
 ---@field at table<string, calls.Draft>
 ---@field complete boolean
-local Drafts = {}
-Drafts.__index = Drafts
+local PendingEdits = {}
+PendingEdits.__index = PendingEdits
 
 local MAX_SIZE = 16 << 20
 local UNSHOWN = "the call does not show what the file will hold"
 
 ---@return boolean
 local function has_run() return run.event.hook_event_name == "PostToolUse" end
-Drafts.has_run = has_run
+PendingEdits.has_run = has_run
 
 ---@return table # what the tool reports, once it has run
 local function response()
@@ -52,7 +52,7 @@ end
 ---@param path string
 ---@return string? text
 ---@return string? problem
-function Drafts.read(path)
+function PendingEdits.read(path)
   local resolved = pathname.resolve(path) or path
   if not grants.allows_path("read", resolved) then return nil, path .. ": not granted" end
   local status, problem = filesystem.stat(resolved)
@@ -64,13 +64,15 @@ function Drafts.read(path)
   return text, problem
 end
 
----@return calls.Drafts
-function Drafts.new() return setmetatable({ list = {}, at = {}, complete = true }, Drafts) end
+---@return calls.PendingEdits
+function PendingEdits.new()
+  return setmetatable({ list = {}, at = {}, complete = true }, PendingEdits)
+end
 
 ---@param path string
 ---@param exists boolean? whether the call takes the file to be there; default: as it is
 ---@return calls.Draft
-function Drafts:of(path, exists)
+function PendingEdits:of(path, exists)
   if self.at[path] then return self.at[path] end
   if not has_run() then
     exists = exists or filesystem.stat(path) ~= nil
@@ -85,31 +87,31 @@ end
 ---@param path string
 ---@param step calls.Step
 ---@param exists boolean?
-function Drafts:change(path, step, exists)
+function PendingEdits:change(path, step, exists)
   local draft = self:of(path, exists)
   draft.gone, self.complete = nil, self.complete and not step.vague
   table.insert(draft.steps, step)
 end
 
----A change whose result cannot be told.
+---A change whose result cannot be determined.
 ---@param path string
 ---@param adds string? the shape of what it writes, as far as that is known
 ---@param removes string?
-function Drafts:obscure(path, adds, removes)
+function PendingEdits:obscure(path, adds, removes)
   local function make() return nil, UNSHOWN end
   self:change(path, { make = make, adds = adds, removes = removes, vague = true })
 end
 
 ---@param path string
 ---@param exists boolean?
-function Drafts:delete(path, exists)
+function PendingEdits:delete(path, exists)
   local draft = self:of(path, exists)
   draft.gone, draft.steps = true, { { make = function() return "" end } }
 end
 
 ---@param from string
 ---@param to string
-function Drafts:move(from, to)
+function PendingEdits:move(from, to)
   local source, target = self:of(from, true), self:of(to, false)
   target.origin, target.steps, target.gone = source.origin or target.origin, source.steps, nil
   if source ~= target then source.origin = nil end
@@ -121,7 +123,7 @@ end
 ---@return string? problem
 local function before(draft)
   if not draft.origin then return "" end
-  if not has_run() then return Drafts.read(draft.origin) end
+  if not has_run() then return PendingEdits.read(draft.origin) end
   local original = response().originalFile
   if type(original) == "string" then return original end
   return nil, "the tool has run, and does not say what the file held"
@@ -131,7 +133,7 @@ end
 ---@return string? text "" if it is gone
 ---@return string? problem
 local function after(draft)
-  if has_run() and not draft.gone then return Drafts.read(draft.path) end
+  if has_run() and not draft.gone then return PendingEdits.read(draft.path) end
   local text, problem = before(draft)
   for _, step in ipairs(draft.steps) do
     text, problem = step.make(text, problem)
@@ -141,7 +143,7 @@ end
 
 ---@param from string
 ---@param to string
-function Drafts:copy(from, to)
+function PendingEdits:copy(from, to)
   local source = self.at[from] or { origin = from, path = from, steps = {} }
   source = { origin = source.origin, path = from, steps = tables.copy(source.steps) }
   local status = source.origin and filesystem.stat(source.origin)
@@ -205,7 +207,7 @@ local function edit_of(draft)
 end
 
 ---@return tool.Edit[]
-function Drafts:edits()
+function PendingEdits:edits()
   local edits = {}
   for _, draft in ipairs(self.list) do
     if draft.origin or not draft.gone then edits[#edits + 1] = edit_of(draft) end
@@ -213,4 +215,4 @@ function Drafts:edits()
   return edits
 end
 
-return Drafts ---@lazy
+return PendingEdits ---@lazy

@@ -1,8 +1,8 @@
 -- The approval code, which stands in for a dialog. A call that is asked about is refused with a
--- code. If the person's next prompt is `approve CODE`, the same call passes the ask once.
+-- code. If the user's next prompt is `approve CODE`, the same call passes the ask once.
 
 local json = require("base.json")
-local memories = require("runtime.substitutes.memory")
+local memories = require("runtime.fallbacks.memory")
 local run = require("runtime.run")
 local sha256 = require("base.sha256")
 local tables = require("base.tables")
@@ -15,7 +15,7 @@ local LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ" -- none that looks like anothe
 ---@class runtime.Approval
 ---@field call string a digest, since the call may be long, or hold a credential
 ---@field expires integer
----@field given boolean? the person has given the code
+---@field given boolean? the user has given the code
 ---@field spent table<string, string>? by line, since each asks for itself: the id of the call that passed
 
 ---@return string
@@ -80,7 +80,7 @@ local function spend_or_issue(approvals)
 end
 
 ---Spends the approval of this call, if there is one.
----@return string? # else what to tell the model and the person
+---@return string? # else what to tell the model and the user
 function M.claim()
   local code
   local problem = memories.update(function(memory)

@@ -1,23 +1,23 @@
--- Whether one command's program only looks, by the `looks` and `takes` of its record.
+-- Whether one command's program is read-only, by the `read_only` and `operand_check` of its record.
 
-local Bounds = require("shell.looks.bounds")
+local AllowedPaths = require("shell.read_only.allowed_paths")
 local arguments = require("shell.programs.arguments")
-local git = require("shell.looks.git")
+local git = require("shell.read_only.git")
 local lookup = require("shell.programs.lookup")
 local options = require("shell.programs.options")
-local packages = require("shell.looks.packages")
-local printed = require("shell.looks.printed")
-local services = require("shell.looks.services")
+local packages = require("shell.read_only.packages")
+local printed = require("shell.read_only.printed")
+local services = require("shell.read_only.services")
 local tables = require("base.tables")
-local takes = require("shell.looks.takes")
+local operand_checks = require("shell.read_only.operand_checks")
 
-local need = Bounds.need
+local need = AllowedPaths.need
 
 local LOOKING = tables.set({ "none", "read", "test", "select" })
 local OWN_GRAMMAR = tables.set({ "printf", "test" }) -- they take words that are not known, too
 
 ---@param level shell.Reading
----@param field "options"|"looks"
+---@param field "options"|"read_only"
 ---@param name string
 ---@return table? # the option, if that field has it here or in a record whose options reach here
 local function option_in(level, field, name)
@@ -37,8 +37,8 @@ local function check_options(level, proof, place)
   local argv, record = level.command.argv, level.record
   for _, given in ipairs(level.given) do
     local name, value = given.name, given.value
-    local number = name:find("^%-%d$") and option_in(level, "looks", "-#")
-    need(number or option_in(level, "looks", name), "%s has the option %s", argv[1], name)
+    local number = name:find("^%-%d$") and option_in(level, "read_only", "-#")
+    need(number or option_in(level, "read_only", name), "%s has the option %s", argv[1], name)
     local action = value and (record.values or {})[name] or "none"
     need(LOOKING[action], "%s writes with %s", argv[1], name)
     local is_file = action ~= "none" and action ~= "select"
@@ -53,7 +53,7 @@ local function check_options(level, proof, place)
       local late = level.at[1] and level.at[1] < given.at
       is_file = is_file or late and not (level.outer or record.instead or record.syntax == "find")
     end
-    if value and is_file then proof.bounds:path(value, place) end
+    if value and is_file then proof.allowed:path(value, place) end
   end
 end
 
@@ -73,7 +73,7 @@ local function check_spelling(level, last)
     local long = argv[at]:match("^%-%-[^=]+")
     local exact = not long
       or option_in(level, "options", long)
-      or option_in(level, "looks", long) and level.flags[long]
+      or option_in(level, "read_only", long) and level.flags[long]
     need(read[at] or argv[at]:find("^%-") and exact, "%s has %s", argv[1], argv[at])
   end
 end
@@ -83,8 +83,8 @@ end
 ---@param place string
 local function check_operands(reading, proof, place)
   local record, name = reading.record, reading.command.argv[1]
-  local kind = record.takes
-  local check = takes[kind] or git[kind] or packages[kind] or services[kind]
+  local kind = record.operand_check
+  local check = operand_checks[kind] or git[kind] or packages[kind] or services[kind]
   need(kind or not record.subcommands, "%s has no subcommand that only looks", name)
   local are_files = not kind or check(reading, proof, place) == "files"
   local actions = record.operands or { "none" }
@@ -96,7 +96,7 @@ local function check_operands(reading, proof, place)
     need(not operand:find("^%-.") or is_pattern and reading.dashes, "%s has %s", name, operand)
     need(not is_file or LOOKING[action], "%s writes to an operand", name)
     need(not named_from or is_file and named_from == place, "%s is given names of files", name)
-    if is_file and not named_from then proof.bounds:path(operand, place) end
+    if is_file and not named_from then proof.allowed:path(operand, place) end
   end
 end
 
@@ -109,7 +109,7 @@ local function expanded(command, last, proof)
   local words = {}
   for i = 1, last do
     local word = command.words[i]
-    local texts = word.glob and proof.bounds:matches(word, command.place)
+    local texts = word.glob and proof.allowed:matches(word, command.place)
     if texts and not texts[1] then texts = nil end
     if word.process and word.shape == "/dev/fd/\0" then texts = { "-" } end
     texts = texts or not word.known and printed.items(command, word, proof)
@@ -129,7 +129,7 @@ end
 ---@param proof shell.Proof
 ---@return integer
 local function own_words(command, record, proof)
-  if record.takes ~= "command" then return #command.words end
+  if record.operand_check ~= "command" then return #command.words end
   local reading = arguments.read(command)
   if arguments.has(reading, record.runs.unless) then return #command.words end
   local inner = reading.at[record.runs.at]
@@ -144,8 +144,8 @@ end
 local function record_of(command, proof)
   local name, record = command.argv[1], lookup.record(command.program) or {}
   local itself = name == command.program or options.compile(record.same or "")[name]
-  need(itself and record.looks, "%s is not known only to look", name)
-  proof.bounds:program(name, command.place)
+  need(itself and record.read_only, "%s is not known only to look", name)
+  proof.allowed:program(name, command.place)
   return record
 end
 
@@ -154,9 +154,11 @@ end
 return function(command, proof)
   local name, record, place = command.argv[1], record_of(command, proof), command.place
   command = expanded(command, own_words(command, record, proof), proof)
-  if record.takes == "anything" then return end
+  if record.operand_check == "anything" then return end
   local reading = arguments.read(command)
-  if OWN_GRAMMAR[record.takes] then return takes[record.takes](reading, proof, place) end
+  if OWN_GRAMMAR[record.operand_check] then
+    return operand_checks[record.operand_check](reading, proof, place)
+  end
 
   for _, word in ipairs(command.words) do
     need(word.known, "%s is not known", word.text)
@@ -165,16 +167,16 @@ return function(command, proof)
   end
   for _, folder in ipairs(arguments.folders(reading)) do
     need(not printed.stands_in(folder.text), "its folder is not known")
-    place = proof.bounds:path(folder.text, place)
+    place = proof.allowed:path(folder.text, place)
   end
-  if record.repository then proof.bounds:repository(place) end
+  if record.repository then proof.allowed:repository(place) end
 
   local whole = table.concat({ name, table.unpack(reading.subcommand) }, " ")
   local level, last = reading, #command.argv ---@type shell.Reading?, integer
   while level do
-    need(level.record.looks, "%s is not known only to look", whole)
+    need(level.record.read_only, "%s is not known only to look", whole)
     need(level == reading or not level.dashes, "%s has -- before its subcommand", name)
-    proof.bounds:lacks(level.record.obeys or {}, place)
+    proof.allowed:lacks(level.record.obeys or {}, place)
     check_options(level, proof, place)
     check_spelling(level, last)
     level, last = level.outer, level.first - 1

@@ -22,7 +22,7 @@ end
 ---The groups of commands.txt. Every line is a heading, a command, a comment or blank.
 local function read_groups()
   local groups = {}
-  for line in assert(fs.lines("tests/lua/commands.txt")) do
+  for line in assert(fs.lines("tests/scripts/commands.txt")) do
     if line:find("^=") then
       local id, verdict, tool = line:match("^= (%S+) ?(%S*) ?(%S*)$")
       assert(verdict == "deny" or verdict == "ask" or line == "= none", "a bad heading: " .. line)

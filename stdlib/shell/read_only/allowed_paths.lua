@@ -1,5 +1,5 @@
 -- Where a call may look: inside some folders, and at no secret. A check that fails raises, and
--- Bounds.try gives the reason.
+-- AllowedPaths.try gives the reason.
 
 local child = require("base.child")
 local expand = require("base.glob.expand")
@@ -14,34 +14,37 @@ local tables = require("base.tables")
 local BUDGET = 20000 -- names that are looked through below folders
 local NOT_THE_USERS = tables.set({ ".git", "node_modules", ".venv", "venv" })
 
----@class shell.Bounds
+---@class shell.AllowedPaths
 ---@field folders string[] resolved
 ---@field budget integer
 ---@field search glob.Search
-local Bounds = {}
-Bounds.__index = Bounds
+local AllowedPaths = {}
+AllowedPaths.__index = AllowedPaths
 
 ---@param folders string[] resolved
----@return shell.Bounds
-function Bounds.new(folders)
-  return setmetatable({ folders = folders, budget = BUDGET, search = { deep = true } }, Bounds)
+---@return shell.AllowedPaths
+function AllowedPaths.new(folders)
+  return setmetatable(
+    { folders = folders, budget = BUDGET, search = { deep = true } },
+    AllowedPaths
+  )
 end
 
 ---Ends the proof unless something holds.
 ---@param holds any
 ---@param why string a format
 ---@param ... any
-function Bounds.need(holds, why, ...)
+function AllowedPaths.need(holds, why, ...)
   if not holds then error({ why = why:format(...) }) end
 end
 
-local need = Bounds.need
+local need = AllowedPaths.need
 
 ---@param proof function
 ---@param ... any
 ---@return boolean proved
 ---@return string? why not
-function Bounds.try(proof, ...)
+function AllowedPaths.try(proof, ...)
   local ok, problem = pcall(proof, ...)
   if ok then return true end
   if type(problem) ~= "table" or not problem.why then error(problem, 0) end
@@ -50,7 +53,7 @@ end
 
 ---@param p string absolute
 ---@return boolean
-function Bounds:holds(p)
+function AllowedPaths:holds(p)
   for _, folder in ipairs(self.folders) do
     if pathname.below(p, folder) then return true end
   end
@@ -66,7 +69,7 @@ end
 ---@param name string
 ---@param base string
 ---@return string resolved
-function Bounds:path(name, base)
+function AllowedPaths:path(name, base)
   if name == "/dev/null" then return name end
   local absolute = pathname.absolute(name, base)
   local resolved = pathname.resolve(absolute)
@@ -82,11 +85,11 @@ local SECRET_NAMES = { ".env", ".env.local", "id_rsa", "id_ed25519", "a.pem", "a
 
 ---A glob that picks out secrets is refused whether or not they are there.
 ---@param pattern string
-function Bounds.spares_secrets(pattern)
+function AllowedPaths.spares_secrets(pattern)
   local name = pattern:match("[^/]*$"):lower()
-  if glob.name_fits(name, "a.txt") or glob.name_fits(name, "a_b") then return end
+  if glob.name_matches(name, "a.txt") or glob.name_matches(name, "a_b") then return end
   for _, secret in ipairs(SECRET_NAMES) do
-    need(not glob.name_fits(name, secret), "%s may match a secret", pattern)
+    need(not glob.name_matches(name, secret), "%s may match a secret", pattern)
   end
   not_secret("/" .. name:gsub("%*", "a"))
 end
@@ -95,7 +98,7 @@ end
 ---@param word shell.Word
 ---@param base string
 ---@return string[]
-function Bounds:matches(word, base)
+function AllowedPaths:matches(word, base)
   local patterns = word.globs or { word.text }
   local pattern = patterns[1]
   need(
@@ -104,11 +107,11 @@ function Bounds:matches(word, base)
     word.text
   )
   for part in pattern:gmatch("[^/]+") do -- an older Bash lets `.*` match `..`
-    local upward = part:find("^%.") and part:find("[*?[]") and glob.name_fits(part, "..")
+    local upward = part:find("^%.") and part:find("[*?[]") and glob.name_matches(part, "..")
     need(not upward, "%s may lead upward", word.text)
   end
   self:path(word.text, base)
-  Bounds.spares_secrets(pattern)
+  AllowedPaths.spares_secrets(pattern)
   local paths, doubt = expand(pattern, base, self.search)
   need(not doubt, "%s", doubt)
   local names, skipped = {}, pattern:find("^/") and 0 or #base + 1
@@ -122,7 +125,7 @@ function Bounds:matches(word, base)
 end
 
 ---@class shell.Tree
----@field globs string[]? only the names that fit one of these count, with all below them
+---@field globs string[]? only the names that match one of these count, with all below them
 ---@field opens boolean? each file is opened by its name, so a link counts as what it leads to
 ---@field splits boolean? the names pass through a pipe or a substitution
 
@@ -131,7 +134,7 @@ end
 ---@return boolean
 local function selected(name, globs)
   for _, pattern in ipairs(globs) do
-    if glob.name_fits(pattern, name) or glob.name_fits(pattern:lower(), name:lower()) then
+    if glob.name_matches(pattern, name) or glob.name_matches(pattern:lower(), name:lower()) then
       return true
     end
   end
@@ -142,7 +145,7 @@ end
 ---@param name string
 ---@param base string
 ---@param tree shell.Tree
-function Bounds:tree(name, base, tree)
+function AllowedPaths:tree(name, base, tree)
   local function descend(folder, shown, taken)
     for _, entry in ipairs(filesystem.list(folder, "unsorted") or {}) do
       self.budget = self.budget - 1
@@ -163,7 +166,7 @@ function Bounds:tree(name, base, tree)
     end
   end
   for _, pattern in ipairs(tree.globs or {}) do
-    Bounds.spares_secrets(pattern)
+    AllowedPaths.spares_secrets(pattern)
   end
   local root = self:path(name, base)
   descend(root, name, not tree.globs or selected(pathname.basename(name), tree.globs))
@@ -171,7 +174,7 @@ end
 
 ---A repository's settings can name programs for Git to run, so it must be one of the folders' own.
 ---@param place string
-function Bounds:repository(place)
+function AllowedPaths:repository(place)
   local folder = self:path(".", place)
   local found, own = repositories.find(folder), false
   for _, root in ipairs(self.folders) do
@@ -188,7 +191,7 @@ end
 ---Some programs obey files of settings in their working folder, or in one above it.
 ---@param names string[]
 ---@param place string
-function Bounds:lacks(names, place)
+function AllowedPaths:lacks(names, place)
   for _, name in ipairs(names) do
     local folder = self:path(".", place)
     while self:holds(folder) and folder ~= "/" do
@@ -201,7 +204,7 @@ end
 ---The shell must find a program outside the folders. It takes an empty part of PATH for ".".
 ---@param name string
 ---@param place string
-function Bounds:program(name, place)
+function AllowedPaths:program(name, place)
   for folder in ((os.getenv("PATH") or "/") .. ":"):gmatch("([^:]*):") do
     local path = pathname.absolute(pathname.join(folder == "" and "." or folder, name), place)
     if child.is_program(path) then
@@ -211,4 +214,4 @@ function Bounds:program(name, place)
   end
 end
 
-return Bounds ---@lazy
+return AllowedPaths ---@lazy

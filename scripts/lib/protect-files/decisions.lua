@@ -19,7 +19,7 @@ local function glob_for(p)
   return "/" .. path.escape(p)
 end
 
----Denies the call. Only the person learns which option would let it through.
+---Denies the call. Only the user learns which option would let it through.
 ---@param call protect.Call
 ---@param p string
 ---@param reason string for the model, with a %s for the path

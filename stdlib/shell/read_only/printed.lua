@@ -1,7 +1,7 @@
 -- What a command prints, as far as an approval needs it. Names of files and of commits are not known,
 -- but their kind is, so a stand-in takes their place. A proof is made with none, one and two of them.
 
-local Bounds = require("shell.looks.bounds")
+local AllowedPaths = require("shell.read_only.allowed_paths")
 local arguments = require("shell.programs.arguments")
 local digest = require("base.digest")
 local lookup = require("shell.programs.lookup")
@@ -42,18 +42,22 @@ end
 local function files_below(reading, roots, tree, proof)
   local place = reading.command.place
   local name = FILE .. digest(place)
-  Bounds.need(not arguments.folders(reading)[1], "the names are from another folder")
+  AllowedPaths.need(not arguments.folders(reading)[1], "the names are from another folder")
   local is_root = tables.set(roots)
   for _, word in ipairs(reading.command.words) do
-    Bounds.need(word.known, "%s is not known", word.text)
-    local matches = word.glob and proof.bounds:matches(word, place) or {}
-    Bounds.need(is_root[word.text] or not matches[1], "%s is several words", word.text)
+    AllowedPaths.need(word.known, "%s is not known", word.text)
+    local matches = word.glob and proof.allowed:matches(word, place) or {}
+    AllowedPaths.need(is_root[word.text] or not matches[1], "%s is several words", word.text)
     roots = tables.extend(tables.copy(roots), matches)
   end
   tree.opens = true
   for _, root in ipairs(roots[1] and roots or { "." }) do
-    Bounds.need(not (tree.splits and root:find("[%s'\"\\]")), "%s is more than one word", root)
-    if not proof.stand_ins[root] then proof.bounds:tree(root, place, tree) end
+    AllowedPaths.need(
+      not (tree.splits and root:find("[%s'\"\\]")),
+      "%s is more than one word",
+      root
+    )
+    if not proof.stand_ins[root] then proof.allowed:tree(root, place, tree) end
   end
   proof.stand_ins[name] = place
   return repeated(name, proof)
@@ -167,7 +171,7 @@ function M.output(commands, proof)
   -- What an operator of the shell makes of a stand-in says nothing of the real value.
   if proof.text:find("%${[%w_]*[^%w_}]") or proof.text:find("%$[%w_]+[:[]") then return nil end
   local lines
-  Bounds.try(function() lines = lines_of(commands, proof) end)
+  AllowedPaths.try(function() lines = lines_of(commands, proof) end)
   return lines and table.concat(lines, "\n")
 end
 
@@ -181,7 +185,7 @@ function M.items(command, word, proof)
   local reader = wrapper and lookup.record(wrapper.program).runs.reader
   if not wrapper or reader ~= "find" and reader ~= "xargs" then return nil end
   for _, own in ipairs(wrapper.words) do
-    Bounds.need(own.known, "%s is not known", own.text)
+    AllowedPaths.need(own.known, "%s is not known", own.text)
   end
   local reading = arguments.read(wrapper)
   if reader == "xargs" then

@@ -1,9 +1,9 @@
 -- The turn, from one prompt of a person's to the next, for agents that cannot halt, or that lose
 -- count of their stops.
 
-local approval = require("runtime.substitutes.approval")
+local approval = require("runtime.fallbacks.approval")
 local host = require("host.answer")
-local memories = require("runtime.substitutes.memory")
+local memories = require("runtime.fallbacks.memory")
 local run = require("runtime.run")
 local unicode = require("base.unicode")
 local verdicts = require("runtime.verdict")

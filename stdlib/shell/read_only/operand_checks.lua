@@ -1,19 +1,19 @@
--- What a program's operands must be for it only to look, where that is more than files in bounds.
--- A record's `takes` names one of these, or of git.lua, packages.lua or services.lua. Each raises,
+-- What a program's operands must be for it to be read-only, where that is more than files in bounds.
+-- A record's `operand_check` names one of these, or of git.lua, packages.lua or services.lua. Each raises,
 -- or tells whether the operands are files.
 
-local Bounds = require("shell.looks.bounds")
+local AllowedPaths = require("shell.read_only.allowed_paths")
 local arguments = require("shell.programs.arguments")
-local awk_prints = require("shell.looks.awk")
+local awk_prints = require("shell.read_only.awk")
 local filesystem = require("base.filesystem")
-local jq_prints = require("shell.looks.jq")
-local operands = require("shell.looks.operands")
-local printed = require("shell.looks.printed")
-local sed_prints = require("shell.looks.sed")
+local jq_prints = require("shell.read_only.jq")
+local operands = require("shell.read_only.operands")
+local printed = require("shell.read_only.printed")
+local sed_prints = require("shell.read_only.sed")
 local tables = require("base.tables")
 
-local need = Bounds.need
-local usual, each_fits, values = operands.usual, operands.each_fits, operands.values
+local need = AllowedPaths.need
+local usual, each_matches, values = operands.usual, operands.each_matches, operands.values
 
 ---@alias shell.Takes fun(reading: shell.Reading, proof: shell.Proof, place: string): "files"?
 
@@ -30,11 +30,11 @@ function M.command(reading)
   usual(not (stdin and stdin.body), reading)
 end
 
-function M.nothing(reading) each_fits(reading, "", 0) end
+function M.nothing(reading) each_matches(reading, "", 0) end
 
-function M.number(reading) each_fits(reading, "^%d+$", 1) end -- zsh takes arithmetic there
+function M.number(reading) each_matches(reading, "^%d+$", 1) end -- zsh takes arithmetic there
 
-function M.variables(reading) each_fits(reading, "^[%a_][%w_]*$") end
+function M.variables(reading) each_matches(reading, "^[%a_][%w_]*$") end
 
 function M.version(reading)
   usual(reading.given[1] and not reading.operands[1], reading)
@@ -43,7 +43,7 @@ function M.version(reading)
   end
 end
 
-function M.date(reading) each_fits(reading, "^%+", 1) end -- any other sets the clock
+function M.date(reading) each_matches(reading, "^%+", 1) end -- any other sets the clock
 
 function M.set(reading, ...)
   M.version(reading, ...)
@@ -63,7 +63,7 @@ function M.ps(reading)
   end
   local every = reading.flags["-e"]
   usual(not every or options:find("^e[fw]*$") or options:find("^eo[os]*$"), reading)
-  each_fits(reading, "^[auxw]+$", every and 0 or 1)
+  each_matches(reading, "^[auxw]+$", every and 0 or 1)
 end
 
 ---It is `-v` that sets a variable, and `%n`; and zsh takes arithmetic for a number.
@@ -102,17 +102,17 @@ function M.test(reading, proof, place)
   usual(#words == 2 and operator.text:find("^%-[nzefdsrwxLh]$"), reading)
   if operator.text:find("[nz]") then return end
   usual(words[2].known, reading)
-  proof.bounds:path(words[2].text, place)
+  proof.allowed:path(words[2].text, place)
 end
 
 -- Files
 
----Where it fails, the commands after it run in another folder than the walk has them in.
+---If `cd` fails, later commands run in the old directory.
 function M.cd(reading, proof, place)
   local name = reading.operands[1] or ""
-  each_fits(reading, "^[^+-]", 1)
+  each_matches(reading, "^[^+-]", 1)
   usual(name:find("^%.?%.?/") or name ~= "" and not os.getenv("CDPATH"), reading)
-  local status = filesystem.stat(proof.bounds:path(name, place))
+  local status = filesystem.stat(proof.allowed:path(name, place))
   local chained = not proof.text:gsub("[&>]&", ""):gsub("||", ";"):find("[;&\n()`!]")
   need(status and status.type == "directory" or chained, "%s is no folder", name)
 end
@@ -147,7 +147,7 @@ function M.find(reading, proof, place)
     usual(word ~= "-ok" and (word ~= "+" or argv[i - 1] == "{}"), reading)
   end
   for _, name in ipairs(values(reading, "-newer")) do
-    proof.bounds:path(name, place)
+    proof.allowed:path(name, place)
   end
   return "files"
 end
@@ -155,7 +155,7 @@ end
 ---Of two folders it shows the files.
 function M.diff(reading, proof, place)
   for _, name in ipairs(reading.operands) do
-    if not proof.stand_ins[name] then proof.bounds:tree(name, place, { opens = true }) end
+    if not proof.stand_ins[name] then proof.allowed:tree(name, place, { opens = true }) end
   end
   return "files"
 end
@@ -195,7 +195,7 @@ function M.search(reading, proof, place)
   end
   for _, name in ipairs(names[1] and names or { "." }) do
     if not proof.stand_ins[name] then
-      proof.bounds:tree(name, place, follows and { opens = true } or { globs = included(reading) })
+      proof.allowed:tree(name, place, follows and { opens = true } or { globs = included(reading) })
     end
   end
   return "files"

@@ -1,10 +1,10 @@
--- What the checks of operands, in takes.lua and the files like it, are made of.
+-- What the checks of operands, in operand_checks.lua and the files like it, are made of.
 
-local Bounds = require("shell.looks.bounds")
+local AllowedPaths = require("shell.read_only.allowed_paths")
 local arguments = require("shell.programs.arguments")
 local tables = require("base.tables")
 
-local need = Bounds.need
+local need = AllowedPaths.need
 
 local M = {}
 
@@ -16,9 +16,9 @@ function M.usual(holds, reading)
 end
 
 ---@param reading shell.Reading
----@param pattern string that each operand must fit
+---@param pattern string that each operand must match
 ---@param most integer?
-function M.each_fits(reading, pattern, most)
+function M.each_matches(reading, pattern, most)
   M.usual(#reading.operands <= (most or math.huge), reading)
   for _, operand in ipairs(reading.operands) do
     M.usual(operand:find(pattern), reading)

@@ -1,15 +1,15 @@
--- What the arguments of a package manager must be for it only to look, as in takes.lua.
+-- What the arguments of a package manager must be for it to be read-only, as in operand_checks.lua.
 
 local arguments = require("shell.programs.arguments")
-local operands = require("shell.looks.operands")
+local operands = require("shell.read_only.operands")
 
-local usual, each_fits = operands.usual, operands.each_fits
+local usual, each_matches = operands.usual, operands.each_matches
 
 ---@type table<string, shell.Takes>
 local M = {}
 
 function M.packages(reading)
-  each_fits(reading, "^@?[%w_./-]+$") -- with no version, which would be fetched
+  each_matches(reading, "^@?[%w_./-]+$") -- with no version, which would be fetched
   return "files"
 end
 
@@ -26,7 +26,7 @@ end
 
 function M.npm_nothing(reading)
   check_npm_options(reading)
-  each_fits(reading, "", 0)
+  each_matches(reading, "", 0)
 end
 
 function M.npm_installed(reading, ...)
@@ -46,7 +46,7 @@ end
 ---Without one of these it may write Cargo.lock.
 function M.locked(reading)
   usual(arguments.has(reading, { "--locked", "--frozen", "--no-deps" }), reading)
-  each_fits(reading, "", 0)
+  each_matches(reading, "", 0)
 end
 
 return M ---@lazy

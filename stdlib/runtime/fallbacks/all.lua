@@ -1,13 +1,13 @@
 -- What an agent cannot carry is replaced by the nearest thing that is no weaker. A run under
 -- Claude Code, which carries all, never loads this.
 
-local approval = require("runtime.substitutes.approval")
-local counterparts = require("agents.counterparts")
-local duplicate = require("runtime.substitutes.duplicate")
+local approval = require("runtime.fallbacks.approval")
+local tool_mapping = require("agents.tool_mapping")
+local duplicate = require("runtime.fallbacks.duplicate_hook")
 local json = require("base.json")
 local outputs = require("agents.outputs")
 local run = require("runtime.run")
-local turn = require("runtime.substitutes.turn")
+local turn = require("runtime.fallbacks.turn")
 local verdicts = require("runtime.verdict")
 
 local join = verdicts.join
@@ -64,7 +64,7 @@ function M.close(verdict)
   if not lacks_rewrite(verdict) then return end
   local input, tool = run.event.tool_input, run.agent.tools[run.payload.tool_name]
   verdict.instead =
-    json.encode(counterparts.own_input(input, tool, run.payload.tool_input or input))
+    json.encode(tool_mapping.own_input(input, tool, run.payload.tool_input or input))
 end
 
 ---Once the verdict is final: spends, issues and records what its substitutes need.

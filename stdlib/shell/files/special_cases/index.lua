@@ -3,7 +3,7 @@
 
 local index = {}
 for _, file in ipairs({ "archive", "code", "git", "network", "search", "transfer" }) do
-  for name in pairs(require("shell.files.irregular." .. file)) do
+  for name in pairs(require("shell.files.special_cases." .. file)) do
     index[name] = file
   end
 end

@@ -1,19 +1,19 @@
--- Whether all of a shell text only looks. Whatever is not known to be harmless ends the proof.
+-- Whether all of a shell text is read-only. Whatever is not known to be harmless ends the proof.
 
-local Bounds = require("shell.looks.bounds")
-local check_program = require("shell.looks.command")
-local printed = require("shell.looks.printed")
+local AllowedPaths = require("shell.read_only.allowed_paths")
+local check_program = require("shell.read_only.command")
+local printed = require("shell.read_only.printed")
 local read = require("shell.read")
-local secret_name = require("secrets.looks").secret_name
+local secret_name = require("secrets.heuristics").secret_name
 local tables = require("base.tables")
 local values = require("shell.eval.values")
 
-local need = Bounds.need
+local need = AllowedPaths.need
 
 ---@class shell.Proof
 ---@field text string
 ---@field shell "bash"|"zsh"
----@field bounds shell.Bounds
+---@field allowed shell.AllowedPaths
 ---@field trusted string[][] the team's own commands; a last word `*` is any operands
 ---@field count integer how many stand-ins a list has
 ---@field guessed boolean? whether any list was needed
@@ -81,14 +81,14 @@ local function check_redirect(redirect, place, proof)
     "%s is not known",
     file.text
   )
-  proof.bounds:path(file.text, place)
+  proof.allowed:path(file.text, place)
 end
 
 ---@param command shell.Command
 ---@param proof shell.Proof
 local function check_surroundings(command, proof)
   need(command.cwd and not printed.stands_in(command.cwd), "its folder is not known")
-  proof.bounds:path(".", command.place)
+  proof.allowed:path(".", command.place)
   for name, value in pairs(command.env) do
     local splits = name == "IFS" and command.name == "read"
     need(splits or value and SETTINGS[name] and value:find(SETTINGS[name]), "it sets %s", name)
@@ -113,9 +113,9 @@ local function is_trusted(command, argv, proof)
   end
   if #command.words < fixed then return false end
   for i = fixed + 1, #command.argv do
-    proof.bounds:path(command.argv[i], command.place)
+    proof.allowed:path(command.argv[i], command.place)
   end
-  proof.bounds:repository(command.place)
+  proof.allowed:repository(command.place)
   return true
 end
 
@@ -127,9 +127,9 @@ local function followed(proof, cwd)
   function oracle.printed(commands) return printed.output(commands, proof) end
   function oracle.matched(word, place)
     local names = {}
-    local _, why = Bounds.try(function()
+    local _, why = AllowedPaths.try(function()
       need(not place:find("\0", 1, true), "its folder is not known")
-      names = proof.bounds:matches(word, place)
+      names = proof.allowed:matches(word, place)
     end)
     failure = failure or why
     return tables.map(names[1] and names or { word.text }, values.word)
@@ -165,22 +165,22 @@ local function prove(proof, cwd)
   end
 end
 
----Raises as shell.Bounds does.
+---Raises as shell.AllowedPaths does.
 ---@param text string
 ---@param cwd string
----@param bounds shell.Bounds
+---@param allowed shell.AllowedPaths
 ---@param trusted string[][]
 ---@param named string the shell that the agent is to use
-return function(text, cwd, bounds, trusted, named)
+return function(text, cwd, allowed, trusted, named)
   need(not text:find("[\0-\8\11-\31]"), "it holds a control character")
-  -- An agent may use Bash whatever the person's shell is, and zsh in the place of one that it lacks.
+  -- An agent may use Bash whatever the user's shell is, and zsh in the place of one that it lacks.
   local only_bash = named:find("bash$")
   for _, shell in ipairs(only_bash and { "bash" } or { "bash", "zsh" }) do
     for count = 2, 0, -1 do
       local proof = {
         text = text,
         shell = shell,
-        bounds = bounds,
+        allowed = allowed,
         trusted = trusted,
         count = count,
         stand_ins = {},

@@ -33,7 +33,7 @@ function M.unread(handler, complain)
 end
 
 ---Whether some neighbouring arguments are really one path with spaces in it.
----@param line tools.Line
+---@param line tools.HookCommand
 ---@return boolean
 local function has_split_path(line)
   local words = line.arguments
@@ -132,7 +132,7 @@ end
 ---@param complain tools.Complaint
 ---@return boolean # whether its scripts can be probed
 function M.start(visit, handler, complain)
-  local line = handler.line --[[@as tools.Line]]
+  local line = handler.line --[[@as tools.HookCommand]]
   if not check_quotes(handler, complain) then return false end
   if line.unknown then
     visit:note(

@@ -1,14 +1,14 @@
--- What the arguments of a Git subcommand must be for it only to look, as in takes.lua.
+-- What the arguments of a Git subcommand must be for it to be read-only, as in operand_checks.lua.
 
-local Bounds = require("shell.looks.bounds")
+local AllowedPaths = require("shell.read_only.allowed_paths")
 local arguments = require("shell.programs.arguments")
-local operands = require("shell.looks.operands")
+local operands = require("shell.read_only.operands")
 local pathname = require("base.pathname")
 local repositories = require("base.repository")
-local secret_name = require("secrets.looks").secret_name
+local secret_name = require("secrets.heuristics").secret_name
 local tables = require("base.tables")
 
-local usual, each_fits, values = operands.usual, operands.each_fits, operands.values
+local usual, each_matches, values = operands.usual, operands.each_matches, operands.values
 
 ---@type table<string, shell.Takes>
 local M = {}
@@ -17,10 +17,10 @@ local M = {}
 function M.revisions(reading, proof, place)
   for _, text in ipairs(tables.extend(values(reading, "-L"), reading.operands)) do
     if text:find("[*?[\\]") or text:find("icase") then
-      Bounds.spares_secrets(text:match("[^:)]*$"))
+      AllowedPaths.spares_secrets(text:match("[^:)]*$"))
     end
     for path in text:gmatch("[:)]([^:)]*)") do
-      proof.bounds:path("./" .. path, place)
+      proof.allowed:path("./" .. path, place)
     end
   end
   for _, given in ipairs(reading.given) do
@@ -34,11 +34,11 @@ end
 function M.changes(reading, proof, place)
   local repository, names = repositories.find(place), reading.operands
   local function is_outside(name)
-    return not (repository and pathname.below(proof.bounds:path(name, place), repository.root))
+    return not (repository and pathname.below(proof.allowed:path(name, place), repository.root))
   end
   if #names == 2 and (is_outside(names[1]) or is_outside(names[2])) then
-    proof.bounds:tree(names[1], place, {})
-    proof.bounds:tree(names[2], place, {})
+    proof.allowed:tree(names[1], place, {})
+    proof.allowed:tree(names[2], place, {})
   end
   return M.revisions(reading, proof, place)
 end
@@ -51,7 +51,7 @@ function M.listing(reading, proof, place)
   M.revisions(reading, proof, place)
 end
 
-function M.one(reading) each_fits(reading, "", 1) end -- a second is the new value
+function M.one(reading) each_matches(reading, "", 1) end -- a second is the new value
 
 function M.reflog(reading, proof, place)
   local first = reading.operands[1] or "HEAD"

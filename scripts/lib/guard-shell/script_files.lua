@@ -4,13 +4,13 @@ local fs = require("fs")
 local shell = require("shell")
 local tool = require("tool")
 
-local contents = {}
+local script_files = {}
 
 local MAX_SIZE = 256 * 1024
 
 ---The programs that run a shell script, and the shell that reads it as they do.
 local SHELLS = { sh = "sh", bash = "bash", ksh = "bash", zsh = "zsh", source = "bash" }
-contents.SHELLS = SHELLS
+script_files.SHELLS = SHELLS
 
 ---What a file holds by the time that it is used: what the call writes there, or else what is on
 ---the disk, where the grants let that be read.
@@ -51,7 +51,7 @@ end
 ---@param command shell.Command
 ---@param named string[] more files, as the command names them
 ---@return { path: string, text: string }[]
-function contents.read_by(command, named)
+function script_files.read_by(command, named)
   local paths, files = inputs(command), {}
   for _, name in ipairs(named) do
     paths[#paths + 1] = shell.path(command, name)
@@ -78,7 +78,7 @@ end
 ---@param command shell.Command
 ---@return shell.Command[]? commands
 ---@return string? name the script's
-function contents.script(command)
+function script_files.script(command)
   local words, interpreter = command.words, SHELLS[command.program]
   local p = not interpreter and shell.path(command, words[1]) or nil
   if interpreter then
@@ -98,4 +98,4 @@ function contents.script(command)
   return shell.commands(start .. table.concat(line, " "), { cwd = command.cwd }), p
 end
 
-return contents
+return script_files

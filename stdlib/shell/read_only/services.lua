@@ -1,16 +1,16 @@
--- What the arguments of a service's client must be for it only to look, as in takes.lua.
+-- What the arguments of a service's client must be for it to be read-only, as in operand_checks.lua.
 
-local Bounds = require("shell.looks.bounds")
-local jq_prints = require("shell.looks.jq")
-local operands = require("shell.looks.operands")
+local AllowedPaths = require("shell.read_only.allowed_paths")
+local jq_prints = require("shell.read_only.jq")
+local operands = require("shell.read_only.operands")
 local tables = require("base.tables")
 
-local usual, each_fits, values = operands.usual, operands.each_fits, operands.values
+local usual, each_matches, values = operands.usual, operands.each_matches, operands.values
 
 ---@type table<string, shell.Takes>
 local M = {}
 
----Another host would be sent the request, and the person's token.
+---Another host would be sent the request, and the user's token.
 function M.github(reading)
   for _, repository in ipairs(values(reading, "-R")) do
     usual(repository:find("^[%w_-]+/[%w_.-]+$"), reading)
@@ -21,7 +21,7 @@ function M.github(reading)
     usual(not hosted and not path:find("[:@]") and not path:find("^//"), reading)
   end
   for _, filter in ipairs(values(reading, "-q")) do
-    Bounds.need(jq_prints(filter), "its jq filter may read more than its input")
+    AllowedPaths.need(jq_prints(filter), "its jq filter may read more than its input")
   end
 end
 
@@ -34,7 +34,7 @@ function M.github_api(reading, ...)
     usual(header:find("^Accept: ?[%w/.+-]+$"), reading)
   end
   local endpoint = reading.operands[1] or ""
-  each_fits(reading, endpoint == "user" and "" or "^/?repos/", 1)
+  each_matches(reading, endpoint == "user" and "" or "^/?repos/", 1)
   for _, part in ipairs({ "secrets", "variables", "/hooks", "/contents/", "/../", "%" }) do
     usual(not endpoint:find(part, 1, true), reading)
   end
@@ -45,7 +45,7 @@ function M.services(reading, proof, place)
   local compose = reading.outer --[[@as shell.Reading]]
   for _, name in ipairs(values(compose, "-f")) do
     usual(name:find("^[%w_./-]+%.ya?ml$") and not name:find("^[^./]+%.[^/]*/"), reading)
-    proof.bounds:path(name, place)
+    proof.allowed:path(name, place)
   end
 end
 

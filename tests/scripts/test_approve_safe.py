@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Case, at_least, bash, fixture
 
-LINES = (Path(__file__).parent / "looks.txt").read_text().splitlines()
+LINES = (Path(__file__).parent / "read_only.txt").read_text().splitlines()
 FILES = """README.md src/a.go src/b.go docs/a.md .env .env.example keys/server.key odd/-ox
     .git/HEAD vendor/other/.git/HEAD vendor/bare/HEAD vendor/bare/refs/a ../beside/a"""
 LINKS = {"out": "../beside", "innocent": ".env", "inner": "README.md", "links/a": "../../beside/a"}

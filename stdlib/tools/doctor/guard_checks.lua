@@ -1,4 +1,4 @@
--- Shows that a ready-made guard fires, by putting to its line what it is there to stop.
+-- Shows that a ready-made guard fires, by sending it a sample dangerous event.
 
 local adapters = require("agents.adapters")
 local configuration = require("runtime.config.apply")
