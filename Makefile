@@ -141,8 +141,12 @@ $(BUILD)/measure: tests/bench/measure.c | libraries
 
 FUZZ_TARGETS = fuzz-event fuzz-shell fuzz-terminal
 FUZZ ?= -max_total_time=600
+MUTANTS ?= 100000
 
-fuzz: $(FUZZ_TARGETS)
+fuzz: $(FUZZ_TARGETS) fuzz-real-shells
+
+fuzz-real-shells: all
+	@MUTANTS=$(MUTANTS) $(PYTHON) tests/run.py test_hidden_commands
 
 $(FUZZ_TARGETS): fuzz-%: $(BUILD)/fuzzer
 	@mkdir -p $(BUILD)/corpus/$*
@@ -167,5 +171,6 @@ lint: | libraries
 	shellcheck .ci/* host/npm/*.sh docs/completions/luahook.bash examples/demo/run examples/*/*.sh tests/bench/*.sh
 
 .PHONY: all libraries install uninstall release dist setup demo clean
-.PHONY: test test-sanitized test-faults test-client test-release bench fuzz $(FUZZ_TARGETS) lint
+.PHONY: test test-sanitized test-faults test-client test-release bench lint
+.PHONY: fuzz $(FUZZ_TARGETS) fuzz-real-shells
 .DELETE_ON_ERROR:

@@ -8,10 +8,11 @@
 --   })
 
 local catalog = require("catalog")
+local final = require("final")
 local tool = require("tool")
 
 local options = catalog.declare({
-  about = "Approves what provably only looks, so that the person is not asked.",
+  about = "Approves calls that are provably read-only, so that you are not asked.",
   options = { commands = "list", folders = "list", except = "list" },
   on_failure = "warn",
 }, ...)
@@ -26,10 +27,10 @@ local function is_excepted()
   return false
 end
 
-on("PermissionRequest", function()
-  local looks = tool.read_only({ commands = options.commands, folders = options.folders })
-  if not looks or is_excepted() or tool.asked() then return end
+final.on("PermissionRequest", function()
+  local is_read_only = tool.read_only({ commands = options.commands, folders = options.folders })
+  if not is_read_only or is_excepted() or tool.asked() then return end
   if event.tool_input.dangerouslyDisableSandbox then return end -- the dialog is about the sandbox
   local listed = options.commands and not tool.read_only({ folders = options.folders })
-  allow(listed and "approve-safe: the team listed it." or "approve-safe: it only looks.")
+  allow(listed and "approve-safe: the team listed it." or "approve-safe: it is read-only.")
 end)

@@ -26,16 +26,20 @@ for _, name in ipairs({ "branches", "messages" }) do
 end
 
 final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
-  local commands, _, unparsed = tool.commands()
+  local effects, unparsed = tool.effects(), select(3, tool.commands())
+  local commands = effects.commands
   if unparsed and event.tool_input.command:find("git", 1, true) then
     ask("guard-git cannot read this command: " .. unparsed)
   end
   for _, command in ipairs(commands) do
-    if not command.name and (command.argv[2] == "commit" or command.argv[2] == "push") then
+    if
+      not (command.name or command.via)
+      and (command.argv[2] == "commit" or command.argv[2] == "push")
+    then
       ask(("guard-git cannot tell whether %s is Git."):format(command.argv[1]))
     end
   end
   for _, command in ipairs(commands) do
-    if command.program == "git" then return require("guard-git.judge")(commands, options) end
+    if command.program == "git" then return require("guard-git.judge")(effects, options) end
   end
 end)

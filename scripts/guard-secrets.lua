@@ -61,8 +61,8 @@ local function field(holder, name, wanted)
   error(("the event's %s must be a %s"):format(name, wanted or "string"), 0)
 end
 
----@return string # the lines that a patch adds
-local function patched()
+---@return string # the lines that a patch or a server's tool adds to files
+local function added_lines()
   local texts = {}
   for i, edit in ipairs((tool.edits())) do
     texts[i] = table.concat(edit.added, "\n")
@@ -75,7 +75,7 @@ end
 local function incoming()
   local name, input = field(event, "tool_name"), field(event, "tool_input", "table")
   if name == "Bash" or name == "Monitor" and not input.ws then return field(input, "command") end
-  if name == "apply_patch" then return patched() end
+  if name == "apply_patch" or name:find("^mcp__") then return added_lines() end
   if name == "Write" then return field(input, "content") end
   if name == "Edit" then return field(input, "new_string") end
   if name == "NotebookEdit" and input.edit_mode ~= "delete" then

@@ -24,13 +24,13 @@ local options = catalog.declare({
 local settings = next(options) and require("guard-shell.settings")(options)
 
 local ONLY_READS = { read = true, copy = true, load = true, test = true }
-local MAX_DEPTH = 3 -- of scripts that run scripts
 
+local effects ---@type tool.Effects
 local judge ---@type guard.Judge? # most calls need none
 
 ---@return guard.Judge
 local function begin()
-  judge = judge or require("guard-shell.judge").new(settings)
+  judge = judge or require("guard-shell.judge").new(settings, effects)
   return judge
 end
 
@@ -66,30 +66,23 @@ local function families_of(command)
 end
 
 ---@param commands shell.Command[]
----@param script string? the one that they stand in
----@param depth integer
-local function consider(commands, script, depth)
+local function consider(commands)
   for i, command in ipairs(commands) do
     if i % 100 == 0 and tool.late() then return begin():unreadable("code.too-large") end
     local families = families_of(command)
-    local runs_file = index.shells[command.program]
-      or command.name and (command.argv[1] or ""):find("/")
-    if settings or next(families) then begin():consider(command, families, script) end
-    if runs_file and depth < MAX_DEPTH then
-      local inside, name = require("guard-shell.script_files").script(command)
-      if inside then consider(inside, name, depth + 1) end
-    end
+    if settings or next(families) then begin():consider(command, families) end
   end
 end
 
 final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
-  local commands, _, message, invalid = tool.commands()
+  local _, _, message, invalid = tool.commands()
+  effects = tool.effects()
   local name = event.tool_name or ""
   if name == "PowerShell" then begin():unreadable("code.powershell") end
   if message then begin():unreadable("code.unparsed", message, invalid) end
   for family, tools in pairs(type(event.tool_input) == "table" and index.tools or {}) do
     if matches_any(tools, name) then begin():consider_tool(family, name, event.tool_input) end
   end
-  consider(commands, nil, 0)
+  consider(effects.commands)
   if judge then judge:pronounce() end
 end)

@@ -11,6 +11,7 @@
 
 local catalog = require("catalog")
 local final = require("final")
+local secrets = require("secrets")
 local tool = require("tool")
 
 local options = catalog.declare({
@@ -32,6 +33,8 @@ for agent, folders in pairs(options.confine or {}) do
   if globbed then error(("the option confine.%s takes folders, not globs"):format(agent), 0) end
 end
 
+if options.secrets then secrets.declare(options.secrets) end
+
 local KEYCHAINS = { security = true, ["secret-tool"] = true }
 
 ---The parts of lib/protect-files/, each loaded when a call first needs it.
@@ -43,45 +46,57 @@ local part = setmetatable({}, {
 })
 
 ---@param uses tool.Use[]
+---@param commands shell.Command[]
 ---@return protect.Call
-local function new_call(uses)
+local function new_call(uses, commands)
   local marked = {}
   for _, option in ipairs({ "secrets", "read_only", "ask" }) do
     for _, glob in ipairs(options[option] or {}) do
       if not glob:find("^!") then table.insert(marked, glob) end
     end
   end
-  return { options = options, marked = marked, uses = uses, made = {}, created = {} }
+  return {
+    options = options,
+    marked = marked,
+    uses = uses,
+    commands = commands,
+    made = {},
+    created = {},
+  }
 end
 
 ---@param call protect.Call
 ---@param use tool.Use
 local function judge(call, use)
   if call.made[use.path] then return end
+  call.script = use.command and use.command.via and use.command.via.script
   for _, place in ipairs(part.places.of(call, use)) do
     if place.kind or place.stored then part.secrets.judge(call, use, place) end
-    if use.writes and not use.remote then part.writes.judge(call, use, place) end
+    -- A script is the proper way to change a generated file.
+    if use.writes and not (use.remote or call.script) then part.writes.judge(call, use, place) end
   end
 end
 
 final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
-  local uses, _, unseen = tool.files()
-  local call = new_call(uses)
+  local effects = tool.effects()
+  local uses, unread = effects.files, select(3, tool.files())
+  local call = new_call(uses, effects.commands)
   for i, use in ipairs(uses) do
     judge(call, use)
     if i % 200 == 0 and tool.late() then
-      unseen = unseen or ("its %d uses of files are too many to judge in time"):format(#uses)
+      unread = unread or ("its %d uses of files are too many to judge in time"):format(#uses)
       break
     end
   end
-  if unseen then ask("protect-files cannot tell which files this call touches: " .. unseen) end
+  call.script = nil
+  if unread then ask("protect-files cannot tell which files this call touches: " .. unread) end
   for _, command in ipairs((tool.commands())) do
     if KEYCHAINS[command.program] then part.keychain.judge(command) end
   end
   local folders = options.confine and options.confine[event.agent_type or ""]
-  if folders then part.confine.judge(call, folders) end
+  if folders then part.confine.judge(new_call((tool.files()), call.commands), folders) end
 end)
 
 on("UserPromptSubmit", function()
-  if event.prompt:find("@", 1, true) then part.prompt.judge(new_call({}), event.prompt) end
+  if event.prompt:find("@", 1, true) then part.prompt.judge(new_call({}, {}), event.prompt) end
 end)

@@ -9,6 +9,7 @@ local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
 local scanner = require("secrets.scan")
+local team_secrets = require("runtime.team_secrets")
 
 local secrets = {}
 
@@ -160,5 +161,11 @@ end
 ---@return secrets.FileKind? kind nil also for an example or a public key
 ---@return boolean stored whether it lies among a user's credentials, as all in ~/.ssh does
 function secrets.file(p) return files.kind(check.expect(p, "string", "secrets.file: the path")) end
+
+---Has more files count as secret for `tool.read_only()`, for the rest of the session.
+---@param globs string[] as for `path.matches`
+function secrets.declare(globs)
+  team_secrets.add(check.expect(globs, "table", "secrets.declare: the globs"))
+end
 
 return secrets ---@lazy

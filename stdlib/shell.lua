@@ -41,6 +41,19 @@ local shell = {}
 ---@field body shell.Word? the text that arrives, where the command line shows it
 ---@field file shell.Word?
 
+---@class shell.Condition
+---@field command shell.Command a `[[ ]]` test is one too, though it is in no list
+---@field succeeded boolean
+
+---@class shell.Output
+---@field to "agent"|"pipe"|"variable"|"argument"|"file"
+---@field target string? the variable's name, or the file's as it is written
+---@field onward shell.Output? for a pipe: where the output of the whole pipeline goes
+
+---@class shell.Via
+---@field alias string? the name of the Git alias that the command comes from
+---@field script string? the path of the script file that it is in
+
 ---@class shell.Command
 ---@field name string? the program's base name; nil if it cannot be determined, "" if there is none
 ---@field program string? the one name for all of a program's: `python` for `python3.12`, `rm` for `grm`
@@ -55,6 +68,10 @@ local shell = {}
 ---@field code shell.Word? the shell code that it runs, if it is a shell, `eval` or the like
 ---@field inline { code: shell.Word, files: table[], queries: string[] }? the program that it is handed, if it is an interpreter
 ---@field remote boolean? whether it runs on another machine or in a container
+---@field runs_if shell.Condition[] it runs only if all of these hold; there may be more
+---@field output shell.Output where its standard output goes
+---@field background boolean?
+---@field via shell.Via? nil if the text itself has the command
 ---@field calls_function boolean? whether it names a function that the text defines
 ---@field recursive boolean? whether that function is calling itself
 
@@ -93,7 +110,7 @@ function shell.commands(text, options)
   )
   local cwd = options.cwd and project.absolute(options.cwd) or project.cwd()
   local script, message, invalid =
-    read(text, { cwd = cwd, shell = options.shell or project.shell(), late = options.late })
+    read(text, { cwd = cwd, late = options.late }, options.shell or project.shell())
   if script then return script.commands end
   return nil, message, invalid
 end
@@ -151,8 +168,8 @@ end
 ---@return shell.Use[] uses
 ---@return boolean complete false if it may touch other files too
 function shell.files(command)
-  local uses, unsure = uses_of(check.expect(command, "table", "shell.files: the command"))
-  return uses, not (unsure.reads or unsure.writes)
+  local uses, unknown = uses_of(check.expect(command, "table", "shell.files: the command"))
+  return uses, not (unknown.reads or unknown.writes)
 end
 
 ---The absolute path that one of a command's words names, as a shape: it has a "\0" for each

@@ -41,6 +41,7 @@ local M = {}
 ---@field pasted string[]? variables that the client writes into a line, with quotes of its own
 ---@field trust string? what each person must do before the hooks run
 ---@field distrust (fun(source: agents.Source, handlers: tools.Handler[], folder: string): string?, boolean?)? why they do not run for this one, and whether that is sure
+---@field ask_rules (fun(folder: string): string[])? the user's rules that cause a dialog, as Claude Code writes them; raises if it cannot tell
 ---@field faults (fun(value: table, complain: tools.Complaint))? those that void a whole file
 
 ---An agent's own folder.

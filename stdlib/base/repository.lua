@@ -100,13 +100,13 @@ local function setting_value(text)
 end
 
 ---The user's settings and then the repository's, without the files that those include.
----@param repository base.Repository
+---@param repository base.Repository?
 ---@return table<string, string[]> # all values of each key, as in "remote.origin.url"
 function M.settings(repository)
   local home, settings = pathname.in_variable("HOME"), {}
   local base = pathname.in_variable("XDG_CONFIG_HOME") or home and home .. "/.config"
   local files = { base and base .. "/git/config" or "", home and home .. "/.gitconfig" or "" }
-  for _, name in ipairs({ files[1], files[2], repository.common_dir .. "/config" }) do
+  for _, name in ipairs({ files[1], files[2], repository and repository.common_dir .. "/config" }) do
     local text, section = M.line(name) and filesystem.read(name) or "", ""
     for line in text:gsub("^\u{FEFF}", ""):gsub("\\\r?\n", ""):gmatch("[^\r\n]+") do
       local head, inner, rest = line:match('^%s*%[([%w.-]+)%s*"?(.-)"?%](.*)')

@@ -5,6 +5,7 @@ local adapters = require("agents.adapters")
 local add_commands = require("calls.commands")
 local check = require("base.check")
 local json = require("base.json")
+local mcp_files = require("calls.mcp_files")
 local run = require("runtime.run")
 local texts = require("calls.text")
 
@@ -118,6 +119,19 @@ local function add_section(drafts, section)
   end
 end
 
+---@param drafts calls.PendingEdits
+---@param file shell.FileUse one that an MCP server's tool names
+local function add_from_server(drafts, file)
+  local input = run.event.tool_input
+  if file.action == "remove" then
+    drafts:delete(file.path)
+  elseif file.action == "write" and type(input.content) == "string" then
+    WAYS.write(drafts, file.path, input)
+  elseif file.action ~= "read" then
+    drafts:obscure(file.path, table.concat(mcp_files.new_texts(input), "\n"))
+  end
+end
+
 ---@param files calls.Files
 ---@param used agents.Tool
 ---@return tool.Edit[] edits
@@ -129,6 +143,9 @@ function M.of(files, used)
   end
   for _, section in ipairs(files.sections) do
     add_section(drafts, section)
+  end
+  for _, file in ipairs(used.is_unknown and files.uses or {}) do
+    add_from_server(drafts, file)
   end
   add_commands(drafts, files.uses)
   return drafts:edits(), files.writes.complete and drafts.complete

@@ -16,7 +16,6 @@ local M = {}
 
 ---@class calls.Files: shell.Files
 ---@field sections calls.Section[] of its patches
----@field unseen string? why not all that the call shows could be looked at
 
 ---@class tool.Use
 ---@field action shell.Action
@@ -47,8 +46,7 @@ end
 ---@param sections calls.Section[]
 ---@param problem string?
 local function add_patch(files, sections, problem)
-  if problem then files:doubt() end
-  files.unseen = files.unseen or problem
+  if problem then files:add_unknown(nil, problem, nil, true) end
   for _, section in ipairs(sections) do
     files:add(section.to and "move" or SECTION_ACTIONS[section.action], section.path)
     if section.to then files:add("write", section.to) end
@@ -85,7 +83,7 @@ local function add_named(files, used, field)
   end
 end
 
----@param call tool.Parsed
+---@param call { commands: shell.Command[], complete: boolean }
 ---@param used agents.Tool
 ---@param field calls.Field
 ---@param late fun(): boolean whether to give up on many commands
@@ -94,14 +92,14 @@ function M.of(call, used, field, late)
   local files = call.commands[1] and commands.files(call.commands, call.complete, late)
     or Files.new(call.complete)
   ---@cast files calls.Files
-  files.sections, files.unseen = {}, call.message or files.gave_up
+  files.sections = {}
   for _, command in ipairs(call.commands) do
     if may_patch(command) then add_patch(files, patch.of_command(command)) end
   end
   if used.patch then add_patch(files, patch.read(field(used.patch, "string"), project.cwd())) end
   if used.file then
     add_named(files, used, field)
-  elseif used.opaque then
+  elseif used.is_unknown then
     for _, named in ipairs(mcp_files.files(run.event.tool_name, run.event.tool_input)) do
       files:add(named.action, path_of(named.name))
     end

@@ -1,6 +1,8 @@
 -- The files that an MCP server's tool names. Servers agree on no schema, so this goes by the usual
 -- verbs in a tool's name and the usual names of its fields.
 
+local tables = require("base.tables")
+
 local M = {}
 
 ---@type table<string, shell.Action>
@@ -34,6 +36,20 @@ function M.files(name, input)
     end
   end
   return files
+end
+
+---The texts that a tool may put in a file: all but its paths, and what it replaces.
+---@param value any its input, or a part of that
+---@param texts string[]? to add to
+---@return string[]
+function M.new_texts(value, texts)
+  texts = texts or {}
+  for _, key in ipairs(type(value) == "table" and tables.keys(value) or {}) do
+    local name = tostring(key):lower()
+    if not (name:find("paths?$") or name:find("^old")) then M.new_texts(value[key], texts) end
+  end
+  texts[#texts + 1] = type(value) == "string" and value or nil
+  return texts
 end
 
 return M ---@lazy

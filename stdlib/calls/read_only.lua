@@ -29,33 +29,38 @@ end
 ---@param paths string[]
 ---@param allowed shell.AllowedPaths
 local function prove_tool(used, paths, allowed)
-  local looks = used.reads and not used.writes and not used.opaque
+  local looks = used.reads and not used.writes and not used.is_unknown
   AllowedPaths.need(looks, "%s is not known only to look", run.event.tool_name or "the event")
   local pattern = used.searches and not used.selects and run.event.tool_input.pattern
   local leaves = type(pattern) == "string"
     and (pattern:find("[/~]") == 1 or pattern:find("%.%.") or pattern:find("[{,][/~]"))
   AllowedPaths.need(not leaves, "%s may lead outside the project", pattern)
   for _, path in ipairs(paths) do
-    allowed:path(path, "/")
+    allowed:file(path, "/")
     if used.selects then allowed:tree(path, "/", {}) end
   end
 end
 
----@param used agents.Tool
----@param subject string|string[] its shell text, or else the paths that it names
+---@param call calls.Call
 ---@param options { commands: string[]?, folders: string[]? }?
+---@param is_listed fun(path: string): boolean whether the team counts a file as secret
+---@param holds_secret fun(text: string): boolean
 ---@return boolean
 ---@return string? why not
-function M.prove(used, subject, options)
+function M.prove(call, options, is_listed, holds_secret)
   options = check.options(options, OPTIONS, "tool.read_only")
   local folders = tables.copy(project.roots())
   for _, folder in ipairs(options.folders or {}) do
     check.expect(folder, "string", "tool.read_only: a folder")
     folders[#folders + 1] = pathname.resolve(project.absolute(folder))
   end
-  local allowed, trusted = AllowedPaths.new(folders), tables.map(options.commands or {}, argv_of)
-  if type(subject) == "table" then return AllowedPaths.try(prove_tool, used, subject, allowed) end
-  return AllowedPaths.try(prove, subject, project.cwd(), allowed, trusted, project.shell())
+  local allowed = AllowedPaths.new(folders, is_listed, holds_secret)
+  local trusted = tables.map(options.commands or {}, argv_of)
+  if not call.text then
+    return AllowedPaths.try(prove_tool, call.tool, call:files().reads.paths, allowed)
+  end
+  if call.unknown[1] then return false, call.unknown[1].why end
+  return AllowedPaths.try(prove, call.text, call.commands, allowed, trusted)
 end
 
 return M ---@lazy

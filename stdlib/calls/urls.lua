@@ -14,8 +14,9 @@ local uses_of = require("shell.files.uses")
 
 ---@class calls.URLs
 ---@field list tool.URL[]
----@field complete boolean
----@field unclear string[] the addresses whose host cannot be determined, as written
+---@field commands table<tool.URL, shell.Command> the one that reaches each
+---@field current shell.Command?
+---@field unknown tool.Unknown[]
 local URLs = {}
 URLs.__index = URLs
 
@@ -34,12 +35,16 @@ local PROXIES = { "http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_
 local SCHEME = "^(%a[%w+.-]*)://"
 
 ---@return calls.URLs
-function URLs.new() return setmetatable({ list = {}, complete = true, unclear = {} }, URLs) end
+function URLs.new() return setmetatable({ list = {}, commands = {}, unknown = {} }, URLs) end
 
----@param text string
-function URLs:doubt(text)
-  self.complete = false
-  table.insert(self.unclear, text)
+---Marks the list as incomplete.
+---@param address string? as written, if it is one whose host cannot be determined
+function URLs:add_unknown(address)
+  local why = address and "a host cannot be determined" or "a program may reach other hosts"
+  table.insert(
+    self.unknown,
+    { about = "network", why = why, address = address, command = self.current }
+  )
 end
 
 ---@param authority string
@@ -67,13 +72,14 @@ function URLs:add(shape, scheme, text)
   -- What is unknown before an @ may hold a slash, and a host of its own.
   local vague = authority:find("\0", 1, true) and not authority:find("^[^\0]*:[^:]*@[^\0]*$")
   if not host or vague or not given and authority:find(":$") then
-    return self:doubt(text or shape)
+    return self:add_unknown(text or shape)
   end
   local number = math.tointeger(tonumber(port)) or PORTS[scheme]
   table.insert(
     self.list,
     { scheme = scheme, host = host, port = number, path = path == "" and "/" or path }
   )
+  self.commands[self.list[#self.list]] = self.current
 end
 
 ---@param word shell.Word
@@ -118,7 +124,7 @@ function FETCHERS.curl(urls, reading, words)
     if proxy ~= nil and proxy ~= "" then urls:add(proxy or "\0", "http", "$" .. name) end
   end
   for _, name in ipairs(reading.record.detours) do
-    if reading.flags[name] then urls:doubt(("%s %s"):format(reading.command.name, name)) end
+    if reading.flags[name] then urls:add_unknown(("%s %s"):format(reading.command.name, name)) end
   end
 end
 FETCHERS.wget = FETCHERS.curl
@@ -140,7 +146,9 @@ FETCHERS.https, FETCHERS.xh, FETCHERS.xhs = FETCHERS.http, FETCHERS.http, FETCHE
 function FETCHERS.ssh(urls, reading, words)
   for _, option in ipairs(arguments.values(reading, "-o")) do
     local name = option.text:lower()
-    if name:find("^hostname") or name:find("^proxy") then urls:doubt("ssh -o " .. option.text) end
+    if name:find("^hostname") or name:find("^proxy") then
+      urls:add_unknown("ssh -o " .. option.text)
+    end
   end
   for _, jumps in ipairs(arguments.values(reading, "-J")) do
     for jump in (jumps.shape or jumps.text):gmatch("[^,]+") do
@@ -204,18 +212,20 @@ end
 function FETCHERS.git(urls, reading, words)
   local action = reading.subcommand[1]
   if NAMING[action] then
-    urls.complete = false
+    urls:add_unknown()
     return FETCHERS.scp(urls, reading, words)
   end
   if not REACHING[action] then
-    urls.complete = urls.complete and stays_here(reading.command)
+    if not stays_here(reading.command) then urls:add_unknown() end
     return
   end
   local word = arguments.values(reading, "--repo")[1] or words[1]
   if word and word.text:find(":") then return urls:remote(word) end
-  if word and not word.known and not word.shape:find("^[./]") then return urls:doubt(word.text) end
+  if word and not word.known and not word.shape:find("^[./]") then
+    return urls:add_unknown(word.text)
+  end
   local addresses = action ~= "clone" and remote_addresses(reading, word and word.text) or {}
-  if not addresses[1] and action ~= "clone" then urls.complete = false end
+  if not addresses[1] and action ~= "clone" then urls:add_unknown() end
   for _, address in ipairs(addresses) do
     urls:remote({
       text = "the remote " .. (word and word.text or ""),
@@ -235,7 +245,7 @@ local FETCHING_CODE = {
 ---A program that luahook does not know is taken to reach the URLs that it is given.
 ---@param command shell.Command
 function URLs:guess(command)
-  self.complete = false
+  self:add_unknown()
   for i = 2, #command.words do
     local word = command.words[i]
     local address = (word.shape or word.text)

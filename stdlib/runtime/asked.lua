@@ -32,11 +32,12 @@ function M.note()
   )
 end
 
----@return boolean # true also if the store cannot be read
+---@return boolean # true also if an ask could have gone unrecorded, or its record been lost
 function M.recall()
   if type(run.event.session_id) ~= "string" then return false end
-  local calls, problem = stores.session.get(KEY)
-  return problem ~= nil or type(calls) == "table" and tables.set(calls)[this_call()] == true
+  local calls, problem = stores.session.update(KEY, function(old) return old end)
+  if problem or stores.was_damaged("session") then return true end
+  return calls ~= nil and (type(calls) ~= "table" or tables.set(calls)[this_call()] == true)
 end
 
 return M ---@lazy

@@ -189,4 +189,18 @@ local function open(scope)
   return self
 end
 
-return { session = open("session"), transcript = open("transcript"), project = open("project") }
+---Whether a store has had to be set aside, so that its values are lost.
+---@param scope store.Scope
+---@return boolean
+local function was_damaged(scope)
+  local folder, name = locate(scope)
+  for _, other in ipairs(folder and filesystem.list(folder) or {}) do
+    if other:find(name .. ".damaged-", 1, true) == 1 then return true end
+  end
+  return false
+end
+
+local M = { session = open("session"), transcript = open("transcript"), project = open("project") }
+M.was_damaged = was_damaged
+
+return M ---@lazy

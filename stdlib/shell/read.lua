@@ -5,24 +5,17 @@ local walk = require("shell.eval.walk")
 
 ---@class shell.Script
 ---@field commands shell.Command[]
----@field assigned table<string, true> every variable that it sets, but for one command alone
----@field inherited table<string, true> every variable that it expands before it sets it
----@field unseen string? the first thing in it that may run or change more than the commands show
+---@field hidden string? the first thing in it that may run a command which is not in the list
 
 ---@param text string
----@param options { cwd: string, shell: string?, oracle: shell.Oracle?, late: function? } where it starts, and the shell's name or path; default: Bash
+---@param start shell.Start
+---@param shell string its name or path
 ---@return shell.Script? script nil if the text is invalid or passes a limit
 ---@return string? message with the position
 ---@return boolean? invalid whether the shell itself would reject it
-return function(text, options)
-  local zsh = (options.shell or ""):find("zsh[^/]*$") ~= nil
-  local ok, job = pcall(
-    walk,
-    text,
-    { cwd = options.cwd, zsh = zsh, oracle = options.oracle, late = options.late }
-  )
-  if ok then
-    return job --[[@as shell.Script]]
-  end
-  return nil, scanner.explain(text, job)
+return function(text, start, shell)
+  start.zsh = shell:find("zsh[^/]*$") ~= nil
+  local ok, job = pcall(walk, text, start)
+  if not ok then return nil, scanner.explain(text, job) end
+  return { commands = job.commands, hidden = job.hidden }
 end

@@ -38,10 +38,10 @@ MODULES = {
     project relative resolve roots""",
     "proc": "needs run trusted which",
     "re": "compile escape gmatch gsub match split test",
-    "secrets": "file find mask masks",
+    "secrets": "declare file find mask masks",
     "shell": "arguments commands files find_roots options path quote simple",
     "state": "project session",
-    "tool": "asked commands edits files late read_only reads urls writes",
+    "tool": "asked commands edits effects files late read_only reads text urls writes",
     "final": "mask on",
     "transcript": "calls last_message usage",
 }

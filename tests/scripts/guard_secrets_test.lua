@@ -72,6 +72,7 @@ t.case("guard-secrets: a value from a dotenv file or the environment is masked a
   t.silent(secrets(failing(output), WORLD))
   t.denies(secrets(failing("535 refused " .. PASSWORD), WORLD), "value of SMTP_PASSWORD")
   t.equal(seen(PASSWORD), PASSWORD)
+  t.equal(seen(PASSWORD .. " and " .. PASSWORD, WORLD), "# and #")
   local slashed = "/" .. ("aB3dE6gH9"):rep(2) .. "/x+"
   t.equal(seen(slashed, { env = { APP_SECRET = slashed } }), "#")
   for _, name in ipairs({ "JIRA_API_TOKEN", "PGPASSWORD", "DB_PASS", "MYSQL_PWD", "clientSecret" }) do

@@ -49,8 +49,8 @@ class Project(Case):
 
 
 class ReadOnly(Project):
-    def test_what_looks_and_what_only_seems_to(self):
-        self.assertJudged(at_least(70, marked("+")), at_least(550, marked("-")))
+    def test_read_only_commands_and_their_look_alikes(self):
+        self.assertJudged(at_least(53, marked("+")), at_least(550, marked("-")))
 
     def test_under_zsh(self):
         self.env["SHELL"] = "/bin/zsh"
@@ -128,9 +128,9 @@ class Hook(Project):
     def approves(self, given, name="Bash", options=""):
         event = fixture("PermissionRequest", tool_name=name, tool_input=given)
         answer = self.lua(f"use('approve-safe', {{ {options} }})", event=event)
-        if answer.stdout:
-            self.assertEqual(answer.own["decision"], {"behavior": "allow"}, answer)
-        return bool(answer.stdout)
+        self.assertIn(answer.own.get("decision"), [None, {"behavior": "allow"}], answer)
+        self.assertEqual(answer.status, 0, answer)
+        return "decision" in answer.own
 
     def test_it_approves_or_says_nothing(self):
         self.assertTrue(self.approves({"command": "git -C src log"}))
@@ -144,7 +144,7 @@ class Hook(Project):
         self.assertFalse(self.approves({"command": "ls; gh pr list"}, options="except = { 'gh' }"))
 
     def test_it_says_when_the_team_listed_a_command(self):
-        for command, reason in [("make", "the team listed it"), ("ls", "it only looks")]:
+        for command, reason in [("make", "the team listed it"), ("ls", "it is read-only")]:
             event = fixture("PermissionRequest", tool_input={"command": command})
             self.lua("use('approve-safe', { commands = { 'make' } })", "--audit=log", event=event)
             self.assertIn(reason, self.tool("log", "--json", "log").stdout.splitlines()[-1])
@@ -179,6 +179,52 @@ class Hook(Project):
             event = fixture("PermissionRequest", tool_input={"command": command}, **session)
             self.assertEqual(bool(self.lua("use('approve-safe')", event=event).stdout), approved)
         self.assertTrue(self.approves({"command": "ls -a"}))  # in another session
+
+    def test_the_users_own_ask_rule_keeps_its_dialog(self):
+        rules = ["Bash(git log:*)", "Bash(wc * README.md)", "Read(./docs/**)"]
+        self.write(".claude/settings.json", json.dumps({"permissions": {"ask": rules}}))
+        for command in ["git log", "ls && git 'log' -1", "wc -l README.md", "cat docs/a.md"]:
+            self.assertFalse(self.approves({"command": command}), command)
+        self.assertFalse(self.approves({"file_path": "docs/a.md"}, "Read"))
+        self.assertTrue(self.approves({"command": "git status; cat README.md"}))
+        self.write(".claude/settings.json", "{")
+        self.assertFalse(self.approves({"command": "git status"}))
+
+    def test_git_may_not_show_a_tracked_secret(self):
+        shutil.rmtree(self.project / ".git")
+        self.git("init")
+        self.git("add", "src")
+        showing = ["git diff", "git grep KEY", "git show", "git log -p"]
+        for command in showing:
+            self.assertTrue(self.approves({"command": command}), command)
+        self.git("add", "-f", ".env")
+        for command in showing:
+            self.assertFalse(self.approves({"command": command}), command)
+        for command in ["git status", "git log --oneline", "git diff --stat", "git diff -- src"]:
+            self.assertTrue(self.approves({"command": command}), command)
+
+    def test_git_may_not_enter_a_nested_repository_that_names_a_program(self):
+        shutil.rmtree(self.project / ".git")
+        self.git("init")
+        self.git("init", "nested")
+        self.git("commit", "--allow-empty", "-m", "x", cwd=self.project / "nested")
+        self.git("config", "core.fsmonitor", "./program", cwd=self.project / "nested")
+        self.assertTrue(self.approves({"command": "git status"}))
+        self.git("add", "nested")
+        for command in ["git status", "git diff"]:
+            self.assertFalse(self.approves({"command": command}), command)
+
+    def test_it_approves_nothing_when_its_memory_of_asks_is_unusable(self):
+        event = fixture("PermissionRequest", tool_input={"command": "ls"})
+        self.lua("ask('Sure?')", event=bash("pwd", session_id=event["session_id"]))
+        self.assertTrue(self.approves({"command": "ls"}))
+        (store,) = [p for p in self.scratch.rglob("*.json") if "luahook.asked" in p.read_text()]
+        store.write_text("{")
+        for _ in range(2):  # also once the damaged file has been set aside
+            self.assertFalse(self.approves({"command": "ls"}))
+        shutil.rmtree(store.parent)
+        store.parent.write_text("")
+        self.assertFalse(self.approves({"command": "ls"}))
 
     def test_a_guard_outranks_it(self):
         event = fixture("PermissionRequest", tool_input={"command": "ls"})

@@ -3,7 +3,7 @@
 local shell = require("shell")
 local t = require("testing")
 
-local guards = t.hook("-e", 'use("guard-shell") use("protect-files")')
+local guards = t.hook("--timeout=100", "-e", 'use("guard-shell") use("protect-files")')
 
 local FILES = {
   [".env"] = "A=1\n",

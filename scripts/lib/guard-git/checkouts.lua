@@ -12,6 +12,7 @@ local M = {}
 ---@field root string
 ---@field branch string? nil if HEAD is detached
 ---@field previous string? what `-` stands for
+---@field attempt { command: shell.Command, from: string?, to: string }? a switch that may have failed
 ---@field branches table<string, true>
 ---@field exempt boolean? it is a fixture, or the call itself has begun the repository
 
@@ -62,19 +63,39 @@ function M.find(checkouts, place)
   return checkout
 end
 
----Whether what follows a command runs only if that succeeds.
 ---@param command shell.Command
----@return boolean
-local function is_required(command)
-  local last = command.words[#command.words].to
-  local after = last and event.tool_input.command:match("^[^;|\n]*", last + 1)
-  return after ~= nil and after:find("&&", 1, true) ~= nil
+---@param earlier shell.Command? or a wrapper around it
+---@return boolean # whether the command runs only if the earlier one has succeeded
+local function waits_for(command, earlier)
+  for _, condition in ipairs(command.runs_if) do
+    if condition.succeeded and condition.command == earlier then return true end
+  end
+  return earlier ~= nil and waits_for(command, earlier.wrapper)
+end
+
+---Sets the branch that a command meets, after a switch that may have failed.
+---@param checkout guard.Checkout
+---@param command shell.Command
+function M.prepare(checkout, command)
+  local attempt = checkout.attempt
+  if not attempt or checkout.branch ~= attempt.from and checkout.branch ~= attempt.to then
+    return
+  end
+  checkout.branch = waits_for(command, attempt.command) and attempt.to or attempt.from
+end
+
+---@param call guard.GitCall
+---@param branch string
+local function try_to_go(call, branch)
+  local checkout = call.checkout
+  local from = checkout.attempt and checkout.attempt.from or checkout.branch
+  checkout.attempt, checkout.branch = { command = call.command, from = from, to = branch }, branch
 end
 
 ---@param checkout guard.Checkout
 ---@param branch string?
 local function go(checkout, branch)
-  checkout.previous, checkout.branch = checkout.branch, branch
+  checkout.previous, checkout.branch, checkout.attempt = checkout.branch, branch, nil
   if branch then checkout.branches[branch] = true end
 end
 
@@ -82,33 +103,31 @@ end
 ---@type table<string, fun(call: guard.GitCall, checkouts: guard.Checkouts): string?>
 local MOVES = {}
 
----@param call guard.GitCall
----@return boolean # whether `git checkout` only restores files
-local function restores(call)
-  local word = call.words[1]
-  if call.words[2] or call.dashes == 0 or call.own["-p"] or word.glob then return true end
-  local place = call.path(word)
-  return not call.checkout.branches[word.text] and is_known(place) and fs.stat(place) ~= nil
-end
-
 function MOVES.switch(call)
   local checkout, own = call.checkout, call.own
   local new = (own["-c"] or own["-b"] or own["--orphan"] or {})[1]
   local made = new or (own["-C"] or own["-B"] or {})[1]
   if made then
-    if not (new and checkout.branches[new]) or is_required(call.command) then go(checkout, made) end
+    if new and checkout.branches[new] then
+      try_to_go(call, made)
+    else
+      go(checkout, made)
+    end
     return made
   end
   if own["-d"] then return go(checkout, nil) end
   local name = call.words[1] and shape_of(call.words[1])
-  if not name or name == "HEAD" or call.subcommand[1] == "checkout" and restores(call) then
-    return
-  end
+  local restores = call.effect
+    and call.effect.paths
+    and (call.words[2] or call.dashes or not checkout.branches[name])
+  if not name or name == "HEAD" or restores then return end
   if name == "-" or name == "@{-1}" then return go(checkout, checkout.previous) end
   if own["-t"] then name = name:match("/(.*)") or name end
   -- A name that is no local branch may be a remote's, or a slip that leaves HEAD where it is.
-  local sure = checkout.branches[name] or not is_known(name) or is_required(call.command)
-  if sure or call.protects(name) then go(checkout, name) end
+  if checkout.branches[name] or not is_known(name) or call.protects(name) then
+    return go(checkout, name)
+  end
+  try_to_go(call, name)
 end
 MOVES.checkout = MOVES.switch
 

@@ -3,6 +3,7 @@
 local checkouts = require("guard-git.checkouts")
 local fs = require("fs")
 local git = require("git")
+local git_effect = require("git_effects")
 local path = require("path")
 local pushed = require("guard-git.pushes")
 local re = require("re")
@@ -12,7 +13,7 @@ local tool = require("tool")
 ---One Git command, and what it meets.
 ---@class guard.GitCall: shell.Arguments
 ---@field command shell.Command
----@field starts integer the index in argv of its subcommand
+---@field effect tool.GitEffect?
 ---@field own table<string, string[]> the subcommand's options by their first names, with their values as shapes
 ---@field checkout guard.Checkout
 ---@field options table
@@ -21,14 +22,30 @@ local tool = require("tool")
 ---@field setting fun(key: string): string[]
 
 local UNKNOWN = "\0"
-local MAX_ALIASES = 4
 local HOSTS = { gh = true, glab = true }
 
+---@param call guard.GitCall
+---@return string? # the script file that its command is in
+local function script_of(call) return call.command.via and call.command.via.script end
+
+---A command in a script may be on a branch that is not taken, so that is only asked about.
+---@param call guard.GitCall
 ---@param option string
 ---@param reason string
-local function refuse(option, reason)
+local function refuse(call, option, reason)
+  if script_of(call) then
+    return ask(
+      ("guard-git asks about %s, and would have refused %s"):format(script_of(call), reason)
+    )
+  end
   tell_user(("guard-git stopped a command. Its option %s sets that rule."):format(option))
   deny("guard-git refused " .. reason)
+end
+
+---@param call guard.GitCall
+---@param reason string
+local function cannot_tell(call, reason)
+  if not script_of(call) then ask("guard-git cannot tell " .. reason) end
 end
 
 ---@param call guard.GitCall
@@ -37,9 +54,10 @@ end
 local function keep_off(call, deed, branch)
   if not branch or not call.protects(branch) then return end
   if branch:find(UNKNOWN, 1, true) then
-    return ask(("guard-git cannot tell which branch this command would %s."):format(deed))
+    return cannot_tell(call, ("which branch this command would %s."):format(deed))
   end
   refuse(
+    call,
     "protected",
     ("to %s %s: that branch is protected. Work on another, as after git switch -c \z
     NAME, and open a pull request."):format(deed, branch)
@@ -54,9 +72,9 @@ local function hold_to(call, option, what, text)
   local pattern, first = call.options[option], text:match("^[^\n]*")
   if not pattern or re.test((text:gsub(UNKNOWN, "0")), pattern) then return end
   if text:find(UNKNOWN, 1, true) then
-    return ask(("guard-git cannot tell whether the %s fits the pattern %s"):format(what, pattern))
+    return cannot_tell(call, ("whether the %s fits the pattern %s"):format(what, pattern))
   end
-  refuse(option, ("the %s '%s': it must fit the pattern %s"):format(what, first, pattern))
+  refuse(call, option, ("the %s '%s': it must fit the pattern %s"):format(what, first, pattern))
 end
 
 ---@param call guard.GitCall
@@ -84,7 +102,6 @@ local CHECKS = {}
 ---A commit that gives no message takes an earlier one's.
 function CHECKS.commit(call)
   local own = call.own
-  if own["--dry-run"] then return end
   keep_off(call, "commit on", call.checkout.branch)
   if not call.options.messages or own["--fixup"] or own["--squash"] then return end
   local file = (own["-F"] or {})[1]
@@ -95,21 +112,9 @@ function CHECKS.commit(call)
   hold_to(call, "messages", "commit message", text)
 end
 
-local NO_COMMIT = { "--abort", "--quit", "--no-commit", "--squash" }
-
 ---@param call guard.GitCall
-local function makes_commits(call)
-  for _, name in ipairs(NO_COMMIT) do
-    if call.own[name] then return end
-  end
-  keep_off(call, "commit on", call.checkout.branch)
-end
-CHECKS.am = makes_commits
-
-function CHECKS.revert(call)
-  if not call.own["-n"] then makes_commits(call) end
-end
-CHECKS["cherry-pick"] = CHECKS.revert
+local function makes_commits(call) keep_off(call, "commit on", call.checkout.branch) end
+CHECKS.am, CHECKS.revert, CHECKS["cherry-pick"] = makes_commits, makes_commits, makes_commits
 
 ---Catching up with its own remote branch, as `git pull` does, is no work on a branch.
 function CHECKS.merge(call)
@@ -124,7 +129,7 @@ function CHECKS.pull(call)
 end
 
 function CHECKS.push(call)
-  for _, branch in ipairs(call.own["-n"] and {} or pushed(call)) do
+  for _, branch in ipairs(pushed(call)) do
     keep_off(call, "push to", branch)
   end
 end
@@ -163,7 +168,6 @@ local function read_options(call)
       call.own[given.name] = values
     end
   end
-  call.starts = at
   return settings
 end
 
@@ -188,55 +192,35 @@ local function read(command, trees, options)
   local holder = type(named) == "string" and (named .. "/"):match("^([^$`]*)%.git/+$")
   local place = named == nil and call.place or holder and call.path(holder .. ".") or UNKNOWN
   call.checkout = checkouts.find(trees, place)
+  checkouts.prepare(call.checkout, command)
   return call
-end
-
----The commands that a subcommand stands for, if it is an alias.
----@param call guard.GitCall
----@return shell.Command[]
-local function aliased(call)
-  local name = call.subcommand[1]
-  local alias = not CHECKS[name] and table.remove(call.setting("alias." .. name))
-  if not alias then return {} end
-  local pieces = { alias:match("^!(.*)") or ("git " .. alias) }
-  for i = call.starts + 1, #call.command.words do
-    local word = call.command.words[i]
-    pieces[#pieces + 1] = word.known and shell.quote(word.text) or '"$unknown"'
-  end
-  return shell.commands(table.concat(pieces, " "), { cwd = call.checkout.root, shell = "bash" })
-    or {}
 end
 
 ---@param call guard.GitCall
 ---@param trees guard.Checkouts
 local function judge_call(call, trees)
   local check, guarded = CHECKS[call.subcommand[1]], not call.checkout.exempt
-  if guarded and check then check(call) end
+  if guarded and check and call.effect then check(call) end
   local made = checkouts.follow(trees, call)
   if guarded and made and (made:find(UNKNOWN, 1, true) or not call.protects(made)) then
     hold_to(call, "branches", "branch name", made)
   end
 end
 
----@param commands shell.Command[]
+---@param effects tool.Effects
 ---@param options table
----@param trees guard.Checkouts
----@param depth integer how many aliases have led here
-local function judge(commands, options, trees, depth)
-  for i, command in ipairs(commands) do
+return function(effects, options)
+  local trees = {}
+  for i, command in ipairs(effects.commands) do
     if i % 200 == 0 and tool.late() then
       return ask("guard-git cannot judge so many commands in time.")
     end
     local call = command.program == "git" and not command.remote and read(command, trees, options)
     if call then
+      call.effect = git_effect(effects, command)
       judge_call(call, trees)
-      if depth < MAX_ALIASES then judge(aliased(call), options, trees, depth + 1) end
     elseif HOSTS[command.program] and shell.arguments(command).subcommand[2] == "checkout" then
       checkouts.find(trees, command.place).branch = nil -- a pull request's
     end
   end
 end
-
----@param commands shell.Command[]
----@param options table
-return function(commands, options) judge(commands, options, {}, 0) end

@@ -1,7 +1,7 @@
 -- What a Git command would discard or overwrite, as far as its words and the repository tell.
 
-local fs = require("fs")
 local git = require("git")
+local git_effect = require("git_effects")
 local path = require("path")
 
 local discards = {}
@@ -29,30 +29,7 @@ end
 ---The paths whose changes a checkout or a restore discards.
 ---@param call guard.Call
 ---@return string[]
-function discards.paths(call)
-  local flags, operands = call.flags, call.operands
-  local first = (call.dashes or 1) + 1
-  if call.subcommand[1] == "restore" then
-    first = (flags["-W"] or not flags["-S"]) and 1 or math.maxinteger
-  elseif flags["-b"] or flags["-B"] or flags["--orphan"] then
-    first = call.dashes and first or math.maxinteger
-  elseif not call.dashes and #operands == 1 then -- a branch, unless it looks like a file or is one
-    local name = operands[1]
-    local looks = name:find("^[.:/]")
-      or name:find("[*]")
-      or name:find("/$")
-      or name:find("%a%.[a-w]%l?%l?%l?$")
-    local known = call.words[1].known and not call.place:find("\0", 1, true)
-    local is_file = looks or known and fs.stat(path.join(call.place, name))
-    if is_file and not (known and has_branch(call, name)) then first = 1 end
-  end
-  if flags["--pathspec-from-file"] and call.subcommand[1] == "checkout" then return { "…" } end
-  local paths = table.move(operands, first, #operands, 1, {})
-  if first <= #operands + 1 and (flags["--pathspec-from-file"] or flags["-p"]) then
-    paths[#paths + 1] = "…"
-  end
-  return paths
-end
+function discards.paths(call) return (git_effect(call.effects, call.command) or {}).paths or {} end
 
 ---Whether paths stand for the whole working tree.
 ---@param paths string[]

@@ -1,12 +1,9 @@
 -- Which families of rules can meet which commands and tools, so that a call loads no others.
 
-local script_files = require("guard-shell.script_files")
-
 local index = {
   families = { "code", "databases", "devices", "files", "git", "infrastructure", "system" },
   programs = {}, ---@type table<string, table<string, string>> # by family: the words of which each needs one
   tools = {}, ---@type table<string, string> # by family: their names, as in a pattern
-  shells = script_files.SHELLS,
 }
 
 ---@param list string?

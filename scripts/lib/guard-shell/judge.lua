@@ -26,10 +26,12 @@ local shell = require("shell")
 ---@class guard.Call: shell.Arguments
 ---@field command shell.Command
 ---@field disposable string[]
+---@field effects tool.Effects of the whole call
 ---@field [string] any what a family works out once
 
 ---@class guard.Judge
 ---@field settings guard.Settings
+---@field effects tool.Effects
 ---@field reasons table<guard.Level, string[]>
 ---@field refused string? the id of the first rule that denies
 local Judge = {}
@@ -66,9 +68,11 @@ local function describe(command)
 end
 
 ---@param settings guard.Settings?
+---@param effects tool.Effects
 ---@return guard.Judge
-function Judge.new(settings)
+function Judge.new(settings, effects)
   return setmetatable({
+    effects = effects,
     settings = settings or { rules = {}, add = {}, disposable = {} },
     reasons = { deny = {}, ask = {}, warn = {}, off = {} },
   }, Judge)
@@ -121,11 +125,11 @@ end
 
 ---@param command shell.Command
 ---@param families table<string, true>
----@param script string? the one that the command stands in
-function Judge:consider(command, families, script)
+function Judge:consider(command, families)
+  local script = command.via and command.via.script
   local call = shell.arguments(command) --[[@as guard.Call]]
   local line = pattern.line(command, call)
-  call.command, call.disposable = command, self.settings.disposable
+  call.command, call.disposable, call.effects = command, self.settings.disposable, self.effects
   for _, family in ipairs(index.families) do
     for _, rule in ipairs(families[family] and rules_of(family) or {}) do
       if (rule.in_scripts or not script) and matches(rule, line) then

@@ -25,6 +25,9 @@ end
 ---@param reason string for the model, with a %s for the path
 function M.refuse(call, p, reason)
   if places.listed(call, "exempt", p) then return end
+  if call.script then -- it may be on a branch that is not taken
+    return ask(("protect-files asks about %s, which may "):format(call.script) .. reason:format(p))
+  end
   local hint = "protect-files stopped a use of %s. Its option exempt = { %q } would free that path."
   tell_user(hint:format(p, glob_for(p)))
   deny("protect-files refused to " .. reason:format(p))
@@ -36,7 +39,7 @@ end
 ---@param reason string with a %s for the path
 ---@param ... string
 function M.question(call, p, reason, ...)
-  if call.asked or places.listed(call, "exempt", p) then return end
+  if call.asked or call.script or places.listed(call, "exempt", p) then return end
   ask("protect-files asks about " .. reason:format(p, ...))
   call.asked = true
 end

@@ -2,21 +2,25 @@
 
 local fs = require("fs")
 local path = require("path")
-local re = require("re")
 local shell = require("shell")
 
 local M = {}
 
--- These read the text, since `[[` is no command and a command does not say what it waits for.
-local FILE = [=[ \ -[efs] \ ["']? ([^\s"';|&]+) ["']? ]=]
-local TEST = [=[(?: test | \[\[? )]=]
-local IS_THERE = [=[(?: ^ | [;(\n] ) \s*]=] .. TEST .. FILE .. [=[[ \]]* \|\|]=]
-local IS_NOT = [=[(?: ^ | [;(&\n] ) \s* (?:if\ )?]=]
-  .. TEST
-  .. [[\ !]]
-  .. FILE
-  .. [=[[ \]]* (?: && | [;\n] \s* then )]=]
-local WAITS = ("(?x)(?| %s | %s ) [\\s{(]* $"):format(IS_THERE, IS_NOT)
+local TESTS = { test = true, ["["] = true, ["[["] = true }
+
+---The file whose presence a command tests.
+---@param command shell.Command
+---@return string? path
+---@return boolean? # whether the test succeeds if the file is there
+local function tested_file(command)
+  local argv = command.argv
+  local at = argv[2] == "!" and 3 or 2
+  local count = #argv - (command.name == "[" and 1 or 0)
+  if not TESTS[command.name] or count ~= at + 1 or not argv[at]:find("^%-[efs]$") then
+    return nil
+  end
+  return shell.path(command, command.words[at + 1]), at == 2
+end
 
 ---It is not on the disk, and the call brings no folder there that could hold it.
 ---@param call protect.Call
@@ -33,11 +37,14 @@ function M.is_absent(call, use, p)
 end
 
 ---Whether the call looks for a file of that name itself.
+---@param call protect.Call
 ---@param p string
 ---@return boolean
-function M.is_tested(p)
-  for name in event.tool_input.command:gmatch(" %-[efs] [\"']?([^%s\"';|&]+)") do
-    if path.basename(name) == path.basename(p) then return true end
+function M.is_tested(call, p)
+  for _, command in ipairs(call.commands) do
+    local last = command.runs_if[#command.runs_if]
+    local file = tested_file(command) or last and tested_file(last.command)
+    if file and path.basename(file) == path.basename(p) then return true end
   end
   return false
 end
@@ -46,9 +53,11 @@ end
 ---@param use tool.Use
 ---@return boolean
 function M.waits_for_absence(use)
-  local start = use.word and use.command.words[1].from
-  local test = start and re.match(event.tool_input.command:sub(1, start - 1), WAITS)
-  return test ~= nil and shell.path(use.command, test[1]) == use.path
+  for _, condition in ipairs(use.command.runs_if) do
+    local file, if_there = tested_file(condition.command)
+    if file == use.path and if_there ~= condition.succeeded then return true end
+  end
+  return false
 end
 
 return M

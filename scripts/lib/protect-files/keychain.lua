@@ -1,6 +1,5 @@
 -- What protect-files says about the programs that print a password from the system's keychain.
 
-local output = require("protect-files.output")
 local shell = require("shell")
 
 ---The subcommands of `security` and `secret-tool` that reach passwords, each with the letters of
@@ -23,7 +22,7 @@ local function judge(command)
   for letter in letters:gmatch(".") do
     prints = prints or arguments.flags["-" .. letter] ~= nil
   end
-  if prints and not output.is_assigned(command) then
+  if prints and (command.output.onward or command.output).to ~= "variable" then
     deny(
       "protect-files refused to read the keychain: it holds secrets. The user can supply a value that is needed."
     )

@@ -1,20 +1,10 @@
 -- Where a command's output goes, and so whether what it reads comes to be seen.
 
 local re = require("re")
+local set = require("set")
 local shell = require("shell")
-local tool = require("tool")
 
 local M = {}
-
----@param list string[]
----@return table<string, true>
-local function set(list)
-  local members = {}
-  for _, name in ipairs(list) do
-    members[name] = true
-  end
-  return members
-end
 
 ---All that these do with a text is to print some of it.
 local FILTERS =
@@ -23,10 +13,6 @@ local COUNTERS = set({ "wc", "cksum", "md5sum", "shasum", "sha1sum", "sha256sum"
 ---These print nothing of their input, so a loop of them over a file's lines only sets variables.
 local LINE_READERS = set({ "read", "export", "declare", "test", "[", "continue" })
 local LOADERS = set({ "export", "env", "eval", "source", "declare" })
-
----@param command shell.Command
----@return integer? # where it appears in the text, which tells it from the others
-local function position(command) return command.words[1] and command.words[1].from end
 
 ---@param command shell.Command
 ---@return boolean # whether no more than a count or a yes or no comes of its input
@@ -62,34 +48,25 @@ local function keeps_lines(command)
 end
 
 ---@param sources shell.Command[]?
----@param at integer
+---@param command shell.Command
 ---@param passes fun(command: shell.Command): boolean
----@return boolean # whether the command there is among the sources, or feeds them through such others
-local function comes_from(sources, at, passes)
+---@return boolean # whether the command is among the sources, or feeds them through such others
+local function comes_from(sources, command, passes)
   for _, source in ipairs(sources or {}) do
     if passes(source) then
       local before = not source.redirects[1] and source.stdin and source.stdin.commands or nil
-      if position(source) == at or comes_from(before, at, passes) then return true end
+      if source == command or comes_from(before, command, passes) then return true end
     end
   end
   return false
 end
 
----Whether a command begins a substitution that only sets a variable, as in `TOKEN=$(…)`.
+---@param other shell.Command
 ---@param command shell.Command
----@return boolean
-function M.is_assigned(command)
-  local at = position(command)
-  local before = at and event.tool_input.command:sub(math.max(at - 8, 1), at - 1)
-  return before ~= nil and before:find('[%w_]="?%$%( *$') ~= nil
-end
-
----@param command shell.Command
----@param at integer
----@return shell.Word? # the one of its words that holds the output of the command there
-local function word_from(command, at)
-  for _, word in ipairs(command.words) do
-    if comes_from(word.commands, at, is_filter) then return word end
+---@return shell.Word? # the one of its words that holds the command's output
+local function word_from(other, command)
+  for _, word in ipairs(other.words) do
+    if comes_from(word.commands, command, is_filter) then return word end
   end
 end
 
@@ -101,38 +78,41 @@ end
 
 ---What becomes of a file that a command would show.
 ---@param command shell.Command
+---@param commands shell.Command[] all of the call
 ---@return protect.Fate? # nil if it may be seen
-function M.fate(command)
-  local at, target = position(command), nil
+function M.fate(command, commands)
+  local output = command.output
   if only_tests(command) then return "tested" end
   if keeps_names(command) then return "named" end
   if LINE_READERS[command.name] then return "loaded" end
-  if not at or not FILTERS[command.program] then return nil end
-  for _, redirect in ipairs(command.redirects) do
-    if redirect.fd == 1 then target = redirect.file and redirect.file.text or "" end
+  if not FILTERS[command.program] or output.to == "agent" then return nil end
+  if output.to == "file" then
+    local may_print = command.program == "awk" or command.program == "sed"
+    return output.target == "/dev/null" and not may_print and "tested" or nil
   end
-  if target then
-    return target == "/dev/null"
-        and command.program ~= "awk"
-        and command.program ~= "sed"
-        and "tested"
-      or nil
-  end
-  for _, other in ipairs((tool.commands())) do
-    if other.stdin and only_tests(other) and comes_from(other.stdin.commands, at, is_filter) then
+  for _, other in ipairs(commands) do
+    if
+      other.stdin
+      and only_tests(other)
+      and comes_from(other.stdin.commands, command, is_filter)
+    then
       return "tested"
     end
-    if other.stdin and keeps_names(other) and comes_from(other.stdin.commands, at, keeps_lines) then
+    if
+      other.stdin
+      and keeps_names(other)
+      and comes_from(other.stdin.commands, command, keeps_lines)
+    then
       return "named"
     end
-    local word = word_from(other, at)
+    local word = word_from(other, command)
     if word then
       if LOADERS[other.program] then return "loaded" end
       local prints = word.process or is_filter(other) or other.program == "printf"
       if command.program == "grep" and not prints then return "passed" end
     end
   end
-  return M.is_assigned(command) and "passed" or nil
+  return (output.onward or output).to == "variable" and "passed" or nil
 end
 
 return M

@@ -11,6 +11,8 @@ local M = {}
 ---@field options table
 ---@field marked string[] all that the options secrets, read_only and ask add
 ---@field uses tool.Use[]
+---@field commands shell.Command[]
+---@field script string? the script file whose use is being judged
 ---@field made table<string, true> the fixtures and copies of examples that it has written so far
 ---@field created table<string, true> the secrets that it has written where there was none
 ---@field asked boolean?

@@ -67,7 +67,7 @@ end
 ---@param place protect.Place
 local function judge_read(call, use, place)
   local p, command = place.path, use.action == "read" and use.command
-  local fate = use.action == "load" and "loaded" or command and output.fate(command)
+  local fate = use.action == "load" and "loaded" or command and output.fate(command, call.commands)
   if use.action == "copy" and place.kind == "dotenv" and stays_secret(call, use) then
     return decisions.question(call, p, "copying %s: its secrets would be in one more place.")
   end
@@ -75,7 +75,7 @@ local function judge_read(call, use, place)
   if not fate or fate == "named" then return decisions.refuse(call, p, READING) end
   if fate == "tested" or not use.remote and scratch.holds(p) then return end
   -- A shell repeats a line that it cannot run, and only a dotenv file is made to be run.
-  if fate == "passed" or place.kind ~= "dotenv" or variables.may_be_shown(use) then
+  if fate == "passed" or place.kind ~= "dotenv" or variables.may_be_shown(use, call.commands) then
     decisions.question(call, p, "loading %s: this command may show its secrets.")
   end
 end
@@ -107,7 +107,7 @@ local function judge_replacing(call, use, place)
     call.created[p], call.made[p] = true, example or nil
   elseif example and existence.waits_for_absence(use) then
     return
-  elseif example and (not use.resolved or existence.is_tested(p)) then
+  elseif example and (not use.resolved or existence.is_tested(call, p)) then
     decisions.question(call, p, "writing %s: its secrets would be lost if it exists.")
   else
     decisions.refuse(call, p, WRITING)

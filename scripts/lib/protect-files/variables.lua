@@ -1,7 +1,6 @@
 -- Whether a call may print the variables that it loads from a file.
 
 local shell = require("shell")
-local tool = require("tool")
 
 local M = {}
 
@@ -66,22 +65,19 @@ end
 ---@param outer shell.Command
 ---@return boolean # whether it is that command, or is run by it
 local function is_within(command, outer)
-  if not command then return false end
-  local same = table.concat(command.argv, "\n") == table.concat(outer.argv, "\n")
-  return same or is_within(command.wrapper, outer)
+  return command ~= nil and (command == outer or is_within(command.wrapper, outer))
 end
 
 ---What a shell loads, any of its commands may print. A program keeps it to itself and its children.
 ---@param use tool.Use
+---@param commands shell.Command[] all of the call
 ---@return boolean
-function M.may_be_shown(use)
+function M.may_be_shown(use, commands)
   local program = use.action == "load" and not SOURCES[use.command.name] and use.command
-  for _, command in ipairs((tool.commands())) do
-    if program then
-      if is_within(command, program) and prints(command) then return true end
-    elseif prints(command) or find_any(text_of(command), ENVIRONMENT) then
-      return true
-    end
+  for _, command in ipairs(commands) do
+    local shows = program and is_within(command, program) and prints(command)
+      or not program and (prints(command) or find_any(text_of(command), ENVIRONMENT))
+    if shows and not (command.via and command.via.script) then return true end
   end
   return false
 end

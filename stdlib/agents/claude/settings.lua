@@ -1,6 +1,7 @@
 -- Claude Code's settings: where the files are, and how hooks appear in them.
 
 local common = require("agents.settings")
+local document = require("base.document")
 local filesystem = require("base.filesystem")
 local host_os = require("host.os")
 local pathname = require("base.pathname")
@@ -72,6 +73,24 @@ function M.sources(folder)
 end
 
 M.plugin = plugins.sources
+
+function M.ask_rules(folder)
+  local rules = {}
+  for _, source in
+    ipairs(
+      tables.extend(
+        M.sources(folder),
+        M.sources(pathname.in_variable("CLAUDE_PROJECT_DIR") or folder)
+      )
+    )
+  do
+    tables.extend(
+      rules,
+      document.get(assert(document.read(source.file)), { "permissions", "ask" }, "array") or {}
+    )
+  end
+  return rules
+end
 
 ---Where a scope's MCP servers are listed.
 ---@param source agents.Source

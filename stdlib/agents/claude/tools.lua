@@ -13,7 +13,7 @@
 ---@field reads boolean?
 ---@field writes "write"|"replace"|"replace_each"|"cell"|nil how, as calls/edits.lua names it
 ---@field url string? the field with the address that it fetches; `urls` may list several
----@field opaque boolean? it runs code that luahook cannot read
+---@field is_unknown boolean? it runs code that luahook cannot read
 
 ---By itself it runs no command, and touches no file of the user's.
 local INERT = {}
@@ -23,7 +23,7 @@ return {
   Bash = { command = "command" },
   Monitor = { command = "command", instead = "ws" },
   WebFetch = { url = "url" },
-  PowerShell = { opaque = true },
+  PowerShell = { is_unknown = true },
 
   Read = { file = "file_path", reads = true },
   Write = { file = "file_path", writes = "write" },
@@ -47,9 +47,9 @@ return {
     files = "file_paths",
     optional = true,
     reads = true,
-    opaque = true,
+    is_unknown = true,
   },
-  Projects = { file = "local_path", optional = true, reads = true, opaque = true },
+  Projects = { file = "local_path", optional = true, reads = true, is_unknown = true },
 
   Agent = INERT,
   AskUserQuestion = INERT,

@@ -2,6 +2,7 @@
 
 local common = require("agents.settings")
 local document = require("base.document")
+local filesystem = require("base.filesystem")
 local json = require("base.json")
 local pathname = require("base.pathname")
 local sha256 = require("base.sha256")
@@ -42,6 +43,23 @@ function M.sources(folder)
     list[#list + 1] = { scope = "project", file = M.file("project", above) }
   end
   return list
+end
+
+---Each word in the pattern of a rule that prompts is taken for a program that it may be about.
+function M.ask_rules(folder)
+  local rules = {}
+  for _, source in ipairs(M.sources(folder)) do
+    local place = pathname.dirname(source.file) .. "/rules"
+    for _, name in ipairs(filesystem.list(place) or {}) do
+      for rule in (document.text(place .. "/" .. name) or ""):gmatch("prefix_rule%s*(%b())") do
+        local pattern = rule:find("[\"']prompt[\"']") and (rule:match("%b[]") or '"*"') or ""
+        for word in pattern:gmatch("[\"']([^\"',]+)[\"']") do
+          rules[#rules + 1] = ("Bash(%s *)"):format(word)
+        end
+      end
+    end
+  end
+  return rules
 end
 
 function M.faults(value, complain)

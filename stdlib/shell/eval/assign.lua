@@ -14,7 +14,7 @@ local M = {}
 ---@return shell.Value?
 local function array(w, token, elements)
   local list, old = scope.list(elements, 1), token.appends and w.variables[token.name]
-  if token.array.keyed then w:unseen("it has an array subscript") end
+  if token.array.keyed then w:may_hide("it has an array subscript") end
   if token.subscript or token.array.keyed or token.value then return scope.any(list) end
   if not token.appends then return list end
   if type(old) ~= "table" or old.shape or old.exact or list.exact or #old >= 100 then
@@ -30,8 +30,9 @@ end
 ---@return shell.Word word
 local function evaluate(w, token)
   local elements = {}
+  w = w:derive({ capture = { to = "variable", target = token.name } })
   if token.subscript then
-    w:unseen("it has an array subscript")
+    w:may_hide("it has an array subscript")
     values.rare("arithmetic").follow(w, token.subscript)
   end
   for _, element in ipairs(token.array or {}) do

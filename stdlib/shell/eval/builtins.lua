@@ -23,11 +23,25 @@ local function clobber(w, word, name, guess)
   if not word then return end
   name = name or word.text
   if not name:find("^[%w_]+$") and not name:find("^[%w_]+=") then
-    w:unseen("it sets a variable whose name is not plain")
+    values.rare("arithmetic").expand_again(w, name)
+    w:may_hide("it sets a variable whose name is not plain")
   end
   if word.shape and not word.shape:find("^[%w_]+[[=]") then return scope.forget(w) end
   variables.assign(w, name:match("^[%w_]*"), guess)
 end
+
+---After -v, or after a word that may be -v, a variable's name can have a subscript that runs code.
+function BUILTINS.test(w, command)
+  local words = command.words
+  for i = 3, #words do
+    local text = words[i].shape or words[i].text
+    local is_name = words[i - 1].text == "-v" and not text:find("^[%w_]*$")
+    if is_name or not words[i - 1].known and text:find("[%w_]%[") then
+      values.rare("arithmetic").evaluate(w, text)
+    end
+  end
+end
+BUILTINS["["] = BUILTINS.test
 
 local NUMERIC = { integer = true, float = true }
 
@@ -43,7 +57,7 @@ function BUILTINS.declare(w, command)
     local word = command.words[at]
     local assigns = word.assigns
     if flags["-a"] or flags["-A"] or scope.is_array(w.variables[word.text:match("^[%w_]*")]) then
-      w:unseen("it declares an array, whose text is expanded once more")
+      w:may_hide("it declares an array, whose text is expanded once more")
     end
     if assigns then
       variables.assign(w, assigns.name, not transforms and not flags["-A"] and assigns.value or nil)
@@ -56,7 +70,7 @@ function BUILTINS.declare(w, command)
     if name then scope.export(w, name) end
   end
   if not transforms then return end
-  w:unseen("it gives a variable an attribute that changes what is put in it")
+  w:may_hide("it gives a variable an attribute that changes what is put in it")
   w.job.opaque = true
   if flags["-n"] then scope.forget(w) end
 end
@@ -87,6 +101,8 @@ local SETTERS = {
 for name, setter in pairs(SETTERS) do
   BUILTINS[name] = function(w, command)
     local options = options_of(command, setter[1])
+    local first = command.words[2]
+    if first and not first.known then BUILTINS.test(w, command) end
     local item = (options.at[2] or options.flags["-a"] or options.flags["-A"]) and "[^%s,:]+" or nil
     local guess = setter.lines and values.rare("listings").of_stdin(w, command.stdin, item) or nil
     for _, at in ipairs(setter.operands and options.at or {}) do

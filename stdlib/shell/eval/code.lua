@@ -18,7 +18,6 @@ function M.follow(w, shape)
   local valid = scanner.valid(syntax.parse, shape, w, list)
   w:list(list)
   if valid then return list end
-  w:unseen("it has code that does not parse")
   w:run({ { text = shape:gsub("\0", "…"), known = false, shape = "\0" } })
 end
 

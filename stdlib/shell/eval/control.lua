@@ -10,43 +10,49 @@ local M = {}
 
 local MAX_UNROLLED = 100 -- values of a `for` that are followed one by one
 
----@type table<string, fun(w: shell.Walk, node: shell.Node)>
+---@type table<string, fun(w: shell.Walk, node: shell.Node): shell.Outcomes?>
 local FOLLOW = {}
 
-function FOLLOW.group(w, node) w:list(node.body) end
+function FOLLOW.group(w, node) return w:list(node.body) end
 
 function FOLLOW.subshell(w, node)
   local mark = #w.trail
-  w:list(node.body)
+  local outcomes = w:list(node.body)
   scope.undo(w, mark)
+  return outcomes
 end
 
-function FOLLOW.coproc(w, node)
-  w:unseen("it starts a coprocess")
-  FOLLOW.subshell(w, node)
-end
+function FOLLOW.coproc(w, node) FOLLOW.subshell(w:derive({ background = true }), node) end
 
 local COMPARES = { ["-eq"] = 1, ["-ne"] = 1, ["-lt"] = 1, ["-le"] = 1, ["-gt"] = 1, ["-ge"] = 1 }
 
 function FOLLOW.test(w, node)
+  local words, argv = { values.word("[[") }, { "[[" }
   for i, token in ipairs(node) do
     local word = values.single(w, token)
+    words[i + 1], argv[i + 1] = word, word.text
     local before, after = (node[i - 1] or {}).bare, (node[i + 1] or {}).bare
     local subscripted = (before == "-v" or before == "-R") and not word.text:find("^[%w_]+$")
     if COMPARES[before] or COMPARES[after] or subscripted or before == "-t" then
       values.rare("arithmetic").evaluate(w, word.shape or word.text)
     end
   end
+  local test =
+    { name = "[[", program = "[[", words = words, argv = argv, place = w.variables["."] or "\0" }
+  return not node.has_operators and w:outcomes(test --[[@as shell.Command]]) or nil
 end
 
 FOLLOW["if"] = function(w, node)
   local touched = {}
-  w:list(node[1].condition)
+  local outcomes, rest = w:list(node[1].condition) or {}, w
   local sure = #w.trail
   for i, branch in ipairs(node) do
-    if i > 1 then w:list(branch.condition) end
+    if i > 1 then
+      rest = rest:given(outcomes[false])
+      outcomes = rest:list(branch.condition) or {}
+    end
     local mark = #w.trail
-    w:list(branch.body)
+    rest:given(outcomes[true]):list(branch.body)
     for name in pairs(scope.changes(w, mark)) do
       local value, earlier = w.variables[name] or true, touched[name]
       local variable = value ~= true and earlier and earlier ~= true and name:find("^[%a_]")
@@ -105,18 +111,6 @@ FOLLOW["while"] = function(w, node)
   end)
 end
 
----@param w shell.Walk
----@param words shell.Word[]
----@return shell.Word[] # with the files that the oracle names in the place of each glob
-local function matched(w, words)
-  local all = {}
-  for _, word in ipairs(words) do
-    local files = word.glob and w.job.oracle.matched(word, w.variables["."] or "\0") or { word }
-    table.move(files, 1, #files, #all + 1, all)
-  end
-  return all
-end
-
 FOLLOW["for"] = function(w, node)
   local list, names = w.variables["@"], node.variables or {}
   if node.values then
@@ -124,8 +118,7 @@ FOLLOW["for"] = function(w, node)
     for _, token in ipairs(node.values) do
       w:expand(token, words)
     end
-    if w.job.oracle and not words[1] then return end -- it has said that there are none
-    list = scope.list(w.job.oracle and matched(w, words) or words, 1)
+    list = scope.list(words, 1)
   end
   -- Each level of unrolled loops multiplies the work, so they share one allowance.
   local rounds = list and #names == 1 and #list * (w.rounds or 1) or 0
@@ -162,7 +155,6 @@ end
 
 FOLLOW["function"] = function(w, node)
   local job, definition = w.job, { node = node, offset = w.offset }
-  w:unseen("it defines a function")
   if node.arguments then
     local words = {}
     for _, token in ipairs(node.arguments) do
@@ -229,24 +221,27 @@ end
 ---@param sure integer and up to where its changes are certain once the chain is over
 ---@return integer start
 ---@return integer sure
+---@return shell.Outcomes
 function M.otherwise(w, pipeline, start, sure)
   local mark = #w.trail
   scope.blur(w, start)
   start = #w.trail
-  w:pipeline(pipeline)
-  if pipeline.after ~= "||" or not leaves(pipeline) then return start, sure end
+  local outcomes = w:pipeline(pipeline)
+  if pipeline.after ~= "||" or not leaves(pipeline) then return start, sure, outcomes end
   scope.undo(w, mark)
-  return mark, mark
+  return mark, mark, outcomes
 end
 
 ---@param w shell.Walk
 ---@param node shell.Node
+---@return shell.Outcomes?
 function M.command(w, node)
   if not node.redirects then return FOLLOW[node.kind](w, node) end
   local inside = redirections.apply(w, node.redirects)
   local sunk = #w.sink
-  FOLLOW[node.kind](inside, node)
+  local outcomes = FOLLOW[node.kind](inside, node)
   if #w.sink == sunk then inside:run({}) end -- its files are opened all the same
+  return outcomes and { [true] = outcomes[true] } -- a failure may be a redirection's
 end
 
 return M ---@lazy

@@ -32,14 +32,15 @@ end
 ---@param nodes table[]
 ---@return shell.Walk
 function M.apply(w, nodes)
-  local list, stdin = tables.slice(w.redirects, 1), w.stdin
+  local list, stdin, output = tables.slice(w.redirects, 1), w.stdin, w.output
   w:spend(#list)
   for _, node in ipairs(nodes) do
     evaluate(w, node, list)
     local redirect = list[#list]
-    if type(redirect.fd) == "string" then
-      w:unseen("it keeps a descriptor in a variable")
-      scope.set(w, redirect.fd:sub(2, -2), nil)
+    if node.element then values.rare("arithmetic").follow(w, node.element) end
+    if type(redirect.fd) == "string" then scope.set(w, redirect.fd:sub(2, -2), nil) end
+    if redirect.fd == 1 then
+      output = redirect.file and { to = "file", target = redirect.file.text } or { to = "agent" }
     end
     local body, file = redirect.body, redirect.file
     if redirect.fd == 0 and body then
@@ -50,7 +51,7 @@ function M.apply(w, nodes)
       stdin = { kind = "file", file = file, commands = {} }
     end
   end
-  return w:derive({ redirects = list, stdin = stdin })
+  return w:derive({ redirects = list, stdin = stdin, output = output })
 end
 
 return M ---@lazy

@@ -11,6 +11,8 @@ local scope = require("shell.eval.scope")
 local tables = require("base.tables")
 local values = require("shell.eval.values")
 
+local MAX_ALIASES = 8 -- that lead to one another; Git itself refuses a loop
+
 ---The word that holds the last value of any of these options.
 ---@param reading shell.Reading
 ---@param names string[]?
@@ -182,7 +184,7 @@ function READERS.interpreter(inside, reading)
   end
 end
 
----An alias that the command defines for itself runs as Git, or after a `!` as shell code.
+---An alias runs as Git, or after a `!` as shell code. The command may define it for itself.
 function READERS.git_alias(inside, reading)
   local command, wanted = reading.command, "alias." .. reading.subcommand[1]:lower()
   local text
@@ -196,8 +198,14 @@ function READERS.git_alias(inside, reading)
     local key, value = (setting.shape or setting.text):match("^([^=]*)=(.*)")
     if key and key:lower() == wanted then text = value end
   end
-  if not text then return end
+  local depth, folder = inside.aliases or 0, place.within(reading)
+  if not text and inside.job.alias and not command.remote then
+    text = inside.job.alias(wanted, folder)
+  end
+  if not text or depth == MAX_ALIASES then return end
   local shell = code.new_shell(inside, nil, words_from(reading, 0))
+  shell.via, shell.aliases =
+    { alias = reading.subcommand[1], script = (inside.via or {}).script }, depth + 1
   code.run(shell, command, values.word((text:match("^!(.*)") or ("git " .. text)) .. ' "$@"'))
 end
 

@@ -7,6 +7,7 @@
 local arguments = require("shell.programs.arguments")
 local assign = require("shell.eval.assign")
 local builtins = require("shell.eval.builtins")
+local code = require("shell.eval.code")
 local control = require("shell.eval.control")
 local directories = require("shell.eval.directories")
 local index = require("shell.eval.index")
@@ -21,6 +22,7 @@ local syntax = require("shell.parse.syntax")
 local values = require("shell.eval.values")
 
 local BUDGET = 250000 -- words, or their like in work
+local MAX_CONDITIONS = 32 -- the nearest that are kept for a command
 local MAX_WORDS = 15000 -- of one command, whose rules cannot stop halfway
 
 ---Where the walk stands. Going into a subshell, a wrapper or a redirection derives another.
@@ -38,6 +40,12 @@ local MAX_WORDS = 15000 -- of one command, whose rules cannot stop halfway
 ---@field external boolean? a wrapper runs its command, so that is no function
 ---@field rounds integer? how many times the loops around it are unrolled
 ---@field calling table<table, true>? the functions that are being followed
+---@field runs_if shell.Condition[]
+---@field output shell.Output
+---@field capture shell.Output|false|nil where a substitution's output goes, if not to an argument
+---@field background boolean?
+---@field via shell.Via?
+---@field aliases integer? how many Git aliases have led here
 ---@field item shell.Word? what xargs or the like has put in its text's unknown stretches
 ---@field late (fun(): boolean)? whether to give up
 ---@field zsh boolean? whether the shell is zsh, not Bash
@@ -50,10 +58,8 @@ Walk.__index = Walk
 ---@field budget number
 ---@field later fun()[] walks put off to the end: traps, and functions that nothing called
 ---@field functions table<string, true>? every name that was defined as one
----@field assigned table<string, true> every variable that the text sets
----@field inherited table<string, true> those that it expands before it sets them
----@field oracle shell.Oracle?
----@field unseen string? the first thing that may run or change more than the commands show
+---@field alias shell.AliasLookup?
+---@field hidden string? the first thing that may run a command which is not in the list
 ---@field search glob.Search?
 ---@field opaque boolean? an assignment may no longer mean what it says
 
@@ -83,10 +89,22 @@ function Walk.spend(w, units)
   error({ message = "expands past the limit of 250,000 words", limit = true })
 end
 
----Notes something whose effect the list of commands may not show.
+---Notes that the text may run a command which is not in the list.
 ---@param w shell.Walk
----@param what string
-function Walk.unseen(w, what) w.job.unseen = w.job.unseen or what end
+---@param why string
+function Walk.may_hide(w, why) w.job.hidden = w.job.hidden or why end
+
+---The walk for what runs only under some more conditions.
+---@param w shell.Walk
+---@param conditions shell.Condition[]?
+---@return shell.Walk
+function Walk.given(w, conditions)
+  if not conditions or not conditions[1] then return w end
+  local all = table.move(w.runs_if, 1, #w.runs_if, 1, {})
+  table.move(conditions, 1, #conditions, #all + 1, all)
+  w:spend(#all / 16)
+  return w:derive({ runs_if = table.move(all, math.max(#all - MAX_CONDITIONS + 1, 1), #all, 1, {}) })
+end
 
 ---@param w shell.Walk
 ---@param changes table
@@ -146,6 +164,10 @@ function Walk.run(w, words, env)
     stdin = w.stdin or nil,
     wrapper = w.wrapper,
     remote = w.remote,
+    runs_if = w.runs_if,
+    output = w.output,
+    background = w.background,
+    via = w.via,
   }
   table.insert(w.job.commands, command)
   if #w.job.commands % 500 == 0 then scanner.mind_time(w) end
@@ -164,8 +186,21 @@ function Walk.run(w, words, env)
   end
 end
 
+---What is known if a part of the text has succeeded, and if it has failed.
+---@alias shell.Outcomes { [true]: shell.Condition[]?, [false]: shell.Condition[]? }
+
+---@param command shell.Command
+---@return shell.Outcomes
+function Walk.outcomes(_, command)
+  return {
+    [true] = { { command = command, succeeded = true } },
+    [false] = { { command = command, succeeded = false } },
+  }
+end
+
 ---@param w shell.Walk
 ---@param node shell.Node
+---@return shell.Outcomes?
 function Walk.command(w, node)
   if node.kind ~= "simple" then return control.command(w, node) end
   local words = {}
@@ -174,58 +209,88 @@ function Walk.command(w, node)
   end
   local env = node.assignments and assign.all(w, node.assignments, words[1] ~= nil)
   if node.redirects then w = redirections.apply(w, node.redirects) end
-  if words[1] or node.redirects then w:run(words, env) end
+  if not (words[1] or node.redirects) then return nil end
+  local at = #w.job.commands + 1
+  w:run(words, env)
+  return w:outcomes(w.job.commands[at])
 end
 
 ---@param w shell.Walk
 ---@param node shell.Node
-function Walk.pipeline(w, node)
-  if node.timed then w:command(node.timed) end
-  if #node == 1 then return w:command(node[1]) end
-  local mark, stdin = #w.trail, w.stdin
+---@return shell.Outcomes?
+local function stages(w, node)
+  local mark, stdin, outcomes = #w.trail, w.stdin, nil
+  local pipe = { to = "pipe", onward = w.output.onward or w.output }
   for i, command in ipairs(node) do
-    local stage = w:derive({ stdin = stdin, sink = node[i + 1] and {} })
-    stage:command(command)
+    local stage =
+      w:derive({ stdin = stdin, sink = node[i + 1] and {}, output = node[i + 1] and pipe })
+    outcomes = stage:command(command)
     local apart = node[i + 1] or not w.zsh -- zsh runs the last itself
     if apart and #w.trail > mark then scope.undo(w, mark) end
     stdin = node[i + 1] and w:pipe(stage.sink)
   end
+  return outcomes and { [true] = outcomes[true] } -- with pipefail, any stage may have failed
+end
+
+---@param w shell.Walk
+---@param node shell.Node
+---@return shell.Outcomes
+function Walk.pipeline(w, node)
+  if node.timed then w:command(node.timed) end
+  local outcomes = (#node == 1 and w.command or stages)(w, #node == 1 and node[1] or node) or {}
+  return node.inverts and { [true] = outcomes[false], [false] = outcomes[true] } or outcomes
+end
+
+---@param w shell.Walk
+---@param chain shell.Node
+---@return shell.Outcomes
+local function follow_chain(w, chain)
+  local start, outcomes = #w.trail, w:pipeline(chain[1])
+  local sure = #w.trail -- what is set beyond here may not have been
+  for i = 2, #chain do
+    local status = chain[i].after == "&&"
+    local link, known = w:given(outcomes[status]), outcomes[status] or {}
+    local own ---@type shell.Outcomes
+    local may_have_failed = not status or chain[i - 1].after == "||" or chain[i - 1].negated
+    if #w.trail > start and may_have_failed then
+      start, sure, own = control.otherwise(link, chain[i], start, sure)
+    else
+      own = link:pipeline(chain[i])
+    end
+    known = table.move(known, math.max(#known - MAX_CONDITIONS, 1), #known, 1, {})
+    outcomes =
+      { [status] = table.move(own[status] or {}, 1, #(own[status] or {}), #known + 1, known) }
+  end
+  if #w.trail > sure then scope.blur(w, sure) end
+  return outcomes
 end
 
 ---@param w shell.Walk
 ---@param list shell.Node
+---@return shell.Outcomes? # those of its last chain
 function Walk.list(w, list)
   scanner.descend(w)
   w:spend(#list)
+  local outcomes
   for _, chain in ipairs(list) do
     local before = #w.trail
-    local start = before
-    w:pipeline(chain[1])
-    local sure = #w.trail -- what is set beyond here may not have been
-    for i = 2, #chain do
-      if
-        #w.trail > start
-        and (chain[i].after == "||" or chain[i - 1].after == "||" or chain[i - 1].negated)
-      then
-        start, sure = control.otherwise(w, chain[i], start, sure)
-      else
-        w:pipeline(chain[i])
-      end
+    outcomes = follow_chain(chain.background and w:derive({ background = true }) or w, chain)
+    if chain.background then
+      scope.undo(w, before)
+      outcomes = nil
     end
-    if #w.trail > sure then scope.blur(w, sure) end
-    if chain.background then scope.undo(w, before) end
   end
   w.depth = w.depth - 1
+  return outcomes
 end
 
----What a caller knows beyond the text.
----@class shell.Oracle
----@field printed fun(commands: shell.Command[]): string? what a substitution gives
----@field matched fun(word: shell.Word, place: string): shell.Word[] what a glob gives to a loop
+---Gives the text of a Git alias in the settings on the disk.
+---@alias shell.AliasLookup fun(name: string, folder: string): string?
 
 ---@class shell.Start
----@field oracle shell.Oracle?
----@field cwd string
+---@field alias shell.AliasLookup?
+---@field script { path: string, runner: shell.Command, arguments: shell.Word[] }? the file that the text is from
+---@field cwd string?
 ---@field zsh boolean?
 ---@field late (fun(): boolean)?
 
@@ -235,9 +300,7 @@ end
 ---@return shell.Job
 return function(text, start)
   local budget = BUDGET + #text / 16 -- a long here-document is little work
-  local job =
-    { text = text, commands = {}, budget = budget, later = {}, assigned = {}, inherited = {} }
-  job.oracle = start.oracle
+  local job = { text = text, commands = {}, budget = budget, later = {}, alias = start.alias }
   local w = setmetatable({
     job = job,
     depth = 0,
@@ -250,11 +313,22 @@ return function(text, start)
     trail = {},
     sink = {},
     redirects = {},
+    runs_if = {},
+    output = { to = "agent" },
     offset = 0,
     zsh = start.zsh,
     late = start.late,
   }, Walk)
-  w:list(syntax.parse(text, w))
+  local script = start.script
+  if script then
+    local runner = script.runner
+    w.variables["0"], w.variables["@"] = script.path, scope.list(script.arguments, 1)
+    w.via, w.wrapper, w.offset = { script = script.path }, runner, false
+    w.runs_if, w.output, w.background = runner.runs_if, runner.output, runner.background
+    code.follow(w, text)
+  else
+    w:list(syntax.parse(text, w))
+  end
   for _, walk in ipairs(job.later) do
     walk()
   end

@@ -30,7 +30,7 @@ function M.evaluate(w, shape)
     M.expand_again(w, value)
     if assigns then variables.assign(w, name, nil) end
   end
-  if not plain then w:unseen("it does arithmetic on a value that is not known") end
+  if not plain then w:may_hide("it does arithmetic on a value that is not known") end
 end
 
 ---@param w shell.Walk

@@ -35,7 +35,7 @@ end
 ---@param shape string
 local function run(w, shape)
   local mark = #w.trail
-  w:unseen("it has a glob qualifier that runs code")
+  w:may_hide("it has a glob qualifier that runs code")
   scope.set(w, "REPLY", nil)
   code.follow(w:derive({ sink = {}, offset = false }), shape)
   scope.blur(w, mark)
@@ -63,7 +63,7 @@ local function qualify(w, text, effects)
     else -- modifiers; else what the shell rejects, unless an unknown value gives it a meaning
       after, effects.changed = #text + 1, true
       if text:find("\0", at, true) then run(w, "\0") end
-      if text:sub(at, at) ~= ":" then w:unseen("it has a glob qualifier that is not known") end
+      if text:sub(at, at) ~= ":" then w:may_hide("it has a glob qualifier that is not known") end
     end
     at = after
   end
@@ -107,6 +107,15 @@ local function without_exclusion(part)
   return text and { kind = "text", text = text }
 end
 
+---@param parts shell.Part[]
+---@return boolean
+local function may_be_empty(parts)
+  for _, part in ipairs(parts) do
+    if part.kind == "group" or part.kind == "text" and part.text ~= "" then return false end
+  end
+  return true
+end
+
 ---@param w shell.Walk
 ---@param written shell.Part[]
 ---@return shell.Part[] parts with no group among them
@@ -125,6 +134,9 @@ return function(w, written)
       local word = values.single(w, tables.slice(part.inner, 2, #part.inner - 1))
       qualify(w, word.shape or word.text, effects)
     elseif not part.text:find("^%(#%w+%)$") then -- flags, such as (#i)
+      if not has_alternatives(part) and may_be_empty(tables.slice(written, i + 1)) then
+        w:may_hide("it has what may be a glob qualifier")
+      end
       as_braces(parts, part)
     end
   end

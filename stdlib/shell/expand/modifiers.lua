@@ -43,7 +43,7 @@ end
 ---@param modifiers string with colons between them
 ---@return shell.Value?
 return function(w, value, modifiers)
-  if modifiers:find("[\0FW]") then w:unseen("it has a modifier that may do arithmetic") end
+  if modifiers:find("[\0FW]") then w:may_hide("it has a modifier that may do arithmetic") end
   if type(value) == "string" and not value:find("\0", 1, true) then
     return apply(w, value, modifiers)
   end

@@ -22,7 +22,7 @@ local function operand(w, parts)
   for _, part in ipairs(parts) do
     if part.expands then arithmetic.expand_again(w, part.text) end
     if w.zsh and part.kind == "text" and not part.quoted and part.text:find("(", 1, true) then
-      w:unseen("it has what may be a glob qualifier inside an expansion")
+      w:may_hide("it has what may be a glob qualifier inside an expansion")
     end
   end
   scope.blur(w, mark)
@@ -102,7 +102,7 @@ local function other_form(w, part, value)
   local shape = scope.shape(operand(w, part.inner))
   local harmless = part.name and shape:find("^[#%%/^,]")
     or not part.name and (shape:find("^#[%w_]*$") or shape:find("^#[%w_]+%[[@*]%]$"))
-  if not harmless then w:unseen("it has the expansion " .. part.text) end
+  if not harmless then w:may_hide("it has the expansion " .. part.text) end
   if shape == "@P" then arithmetic.expand_again(w, scope.shape(value)) end
   if shape:find("^%[") then
     arithmetic.evaluate(w, shape:match("^%b[]") or shape)
@@ -140,11 +140,11 @@ end
 ---@param value shell.Value?
 ---@return shell.Value?
 local function flagged(w, part, value)
-  if part.signs:find("~") then w:unseen("it takes a value as a glob, which may run code") end
+  if part.signs:find("~") then w:may_hide("it takes a value as a glob, which may run code") end
   if part.signs:find("[#+]") then return nil end
   for flag, argument in pairs(part.flags or {}) do
     if not flag:find("[@fFjsuoOinaqQULCzkv0MRBENwWct]") or argument:find("[$`]") then
-      w:unseen("it has the expansion " .. part.text)
+      w:may_hide("it has the expansion " .. part.text)
     end
     if flag == "e" then arithmetic.expand_again(w, scope.shape(value)) end
     if flag == "s" and argument ~= "" and type(value) == "string" then
@@ -166,7 +166,7 @@ return function(w, part, value)
     if part.index or part.nested[1].kind ~= "text" then value = guessed(value) end
   end
   if part.subscript then
-    w:unseen("it has an array subscript")
+    w:may_hide("it has an array subscript")
     arithmetic.follow(w, part.subscript)
     value = guessed(value)
   end

@@ -48,7 +48,6 @@ end
 return function(b, part)
   local w, flags, signs = b.w, part.flags or {}, part.signs or ""
   local value = part.name and look_up(w, part)
-  if part.name and not w.job.assigned[part.name] then w.job.inherited[part.name] = true end
   local plain = part.operator == "" and signs == ""
   if not plain or part.inner[1] or part.flags or part.nested or part.subscript then
     value = values.rare("operators")(w, part, value)

@@ -59,13 +59,12 @@ end
 ---@param commands shell.Command[]
 ---@return string|shell.Guess
 local function output(w, list, commands)
-  local command, oracle = sole(list, commands), w.job.oracle
+  local command = sole(list, commands)
   local prints = command and PRINTS[command.name]
   local value = prints and prints(command --[[@as shell.Command]], w)
-    or oracle and oracle.printed(commands)
   if value then return value end
   local listings = values.rare("listings")
-  return not oracle and command and listings.located(command)
+  return command and listings.located(command)
     or { shape = "\0", globs = listings.printed(w, commands) }
 end
 
@@ -73,7 +72,9 @@ end
 ---@param part shell.Part
 local function substitution(b, part)
   local w = b.w
-  local mark, inside = #w.trail, w:derive({ sink = {}, redirects = {} })
+  local to = part.reads and w.output or part.kind == "command" and w.capture or { to = "argument" }
+  local mark, inside =
+    #w.trail, w:derive({ sink = {}, redirects = {}, output = to, capture = false })
   if part.reads then inside.stdin = { kind = "pipe", commands = {} } end
   local list = part.list
   if list then
@@ -104,7 +105,7 @@ function PUT.program(b, part) values.put(b, "\0/", part.text) end
 
 ---A group of zsh's in a pattern, where no file is looked for unless it says so.
 function PUT.group(b, part)
-  if part.text:find("#q", 1, true) then b.w:unseen("it has a glob qualifier in a pattern") end
+  if part.text:find("#q", 1, true) then b.w:may_hide("it has a glob qualifier in a pattern") end
   values.put_parts(b, part.inner)
 end
 

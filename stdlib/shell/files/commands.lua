@@ -14,18 +14,24 @@ function M.files(commands, complete, late)
   local files = Files.new(complete)
   for i, command in ipairs(commands) do
     if late and i % 500 == 0 and late() then
-      files:doubt()
-      files.gave_up = ("its %d commands are too many to judge in time"):format(#commands)
+      files:add_unknown(
+        nil,
+        ("its %d commands are too many to judge in time"):format(#commands),
+        nil,
+        true
+      )
       break
     end
-    local uses, unsure = uses_of(command)
+    local uses, unknown = uses_of(command)
     for _, use in ipairs(uses) do
       local mounted = command.remote and mounts.local_use(use)
       if mounted then files:add_use(mounted) end
       files:add_use(use)
     end
-    for access, doubted in pairs(command.remote and {} or unsure) do
-      if doubted then files:doubt(access) end
+    for _, access in ipairs(command.remote and {} or { "reads", "writes" }) do
+      if unknown[access] then
+        files:add_unknown(access, "a program may use other files", command)
+      end
     end
   end
   return files

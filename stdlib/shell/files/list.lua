@@ -19,7 +19,7 @@ local MAX_USES = 60000 -- that globs may bring a call up to
 ---@field reads { paths: string[], shapes: string[], complete: boolean }
 ---@field writes { paths: string[], shapes: string[], complete: boolean }
 ---@field uses shell.FileUse[] in order, those on other machines too
----@field gave_up string? why a glob was cut short
+---@field unknown tool.Unknown[]
 ---@field search table what the globs' expansions share
 ---@field seen table<shell.Access|"globs", table<string, true>>
 local Files = {}
@@ -32,6 +32,7 @@ function Files.new(complete)
     reads = { paths = {}, shapes = {}, complete = complete },
     writes = { paths = {}, shapes = {}, complete = complete },
     uses = {},
+    unknown = {},
     search = { deep = true },
     seen = { reads = {}, writes = {}, globs = {} },
   }, Files)
@@ -39,9 +40,14 @@ end
 
 ---Marks the list as incomplete.
 ---@param access string? "reads", "writes", or by default both
-function Files:doubt(access)
-  self.reads.complete = self.reads.complete and access == "writes"
-  self.writes.complete = self.writes.complete and access == "reads"
+---@param why string
+---@param command shell.Command?
+---@param is_unread boolean? luahook could not look at all that the call shows
+function Files:add_unknown(access, why, command, is_unread)
+  for _, about in ipairs({ access or "reads", not access and "writes" or nil }) do
+    self[about].complete = false
+    table.insert(self.unknown, { about = about, why = why, command = command, unread = is_unread })
+  end
 end
 
 -- stylua: ignore
@@ -68,7 +74,9 @@ function Files:add(action, shape, use, from)
     if actions[action] and not self.seen[way][shape] then
       self.seen[way][shape] = true
       table.insert(known and self[way].paths or self[way].shapes, shape)
-      if not known then self:doubt(way) end
+      if not known then
+        self:add_unknown(way, "a path is only partly known", use and use.command)
+      end
     end
   end
 end
@@ -93,14 +101,13 @@ end
 ---@return string[]
 function Files:paths_of(use)
   if not use.globs then return { use.path } end
-  local paths, doubt = matches.of_use(use, self.search)
+  local paths, problem = matches.of_use(use, self.search)
   local room = math.max(MAX_USES - #self.uses, 1)
   if #paths > room then
-    doubt = ("%s stands for too many files to judge in time"):format(use.word.text)
+    problem = ("%s stands for too many files to judge in time"):format(use.word.text)
     paths = tables.slice(paths, 1, room)
   end
-  if doubt then self:doubt() end
-  self.gave_up = self.gave_up or doubt
+  if problem then self:add_unknown(nil, problem, use.command, true) end
   return paths
 end
 

@@ -41,7 +41,7 @@ local place = require("shell.eval.place")
 ---@field list shell.Use[]
 ---@field command shell.Command
 ---@field place string where its relative paths start
----@field unsure { reads: boolean?, writes: boolean? }
+---@field unknown { reads: boolean?, writes: boolean? }
 ---@field reading shell.Reading
 ---@field words shell.Word[] its operands
 local Uses = {}
@@ -49,9 +49,9 @@ Uses.__index = Uses
 
 ---Marks the list as incomplete.
 ---@param access shell.Access? default: both
-function Uses:doubt(access)
-  self.unsure.reads = self.unsure.reads or access ~= "writes"
-  self.unsure.writes = self.unsure.writes or access ~= "reads"
+function Uses:mark_unknown(access)
+  self.unknown.reads = self.unknown.reads or access ~= "writes"
+  self.unknown.writes = self.unknown.writes or access ~= "reads"
 end
 
 ---@param word shell.Word
@@ -154,7 +154,7 @@ function Uses:program()
     self.reading = arguments.read(command)
     record = self.reading.record
   end
-  if not record or not record.operands or record.partial then self:doubt() end
+  if not record or not record.operands or record.partial then self:mark_unknown() end
   for _, file in ipairs(command.inline and command.inline.files or {}) do
     self:add(file.action, file.word, { tree = file.tree })
   end
@@ -170,13 +170,13 @@ end
 
 ---@param command shell.Command
 ---@return shell.Use[]
----@return { reads: boolean?, writes: boolean? } unsure
+---@return { reads: boolean?, writes: boolean? } unknown
 return function(command)
   local uses =
-    setmetatable({ list = {}, command = command, place = command.place, unsure = {} }, Uses)
+    setmetatable({ list = {}, command = command, place = command.place, unknown = {} }, Uses)
   for _, redirect in ipairs(command.redirects) do
     uses:redirect(redirect)
   end
   if command.name ~= "" and not command.calls_function then uses:program() end
-  return uses.list, uses.unsure
+  return uses.list, uses.unknown
 end

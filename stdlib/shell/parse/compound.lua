@@ -133,6 +133,7 @@ READ["[["] = function(p)
       if terms == 0 and operator ~= "(" or operator == ")" and open == 0 then
         scanner.unexpected(p)
       end
+      node.has_operators = true
       open = open + (operator == "(" and 1 or operator == ")" and -1 or 0)
       terms = (joins or operator == "(") and 0 or operator == ")" and 3 or terms + 1
       p.at = p.at + #operator
@@ -186,7 +187,7 @@ end
 function M.prefixes(p, pipeline)
   while true do
     if accept(p, "!") then
-      pipeline.negated = true
+      pipeline.negated, pipeline.inverts = true, not pipeline.inverts
     elseif scanner.keyword(p) == "nocorrect" then
       p.at = p.at + #"nocorrect"
     elseif scanner.keyword(p) == "time" then

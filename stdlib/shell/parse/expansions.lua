@@ -160,7 +160,7 @@ end
 
 ---Reads one expansion, from its first character.
 ---@param p shell.Parser
----@param parts shell.Part[]
+---@param parts shell.Token|shell.Part[]
 ---@param quoted boolean? inside double quotes or a here-document
 ---@param dollar function? reads what follows a dollar sign; default: as Bash does
 function M.read(p, parts, quoted, dollar)
@@ -185,6 +185,7 @@ function M.read(p, parts, quoted, dollar)
     elseif c ~= '"' or quoted then -- $"..." is "..."
       part = (dollar or M.dollar)(p, quoted) or { kind = "text", text = "$" }
     end
+    if not quoted and (c == "'" or c == '"') then parts.has_dollar_quotes = true end
   end
   p.depth = p.depth - 1
   if not part then return end

@@ -50,12 +50,38 @@ local function find_end(p, delimiter, redirect)
   return #text + 1, #text + 1 -- Bash only warns of a missing delimiter
 end
 
+---Where the delimiter is not quoted, the shell joins continued lines before it looks for that.
+---@param p shell.Parser
+---@param delimiter string
+---@param redirect table
+---@param stop integer where the body ends without such a line
+---@return integer? stop
+---@return integer? resume
+local function find_continued_end(p, delimiter, redirect, stop)
+  local text, start, pieces = p.text, p.at, {}
+  if redirect.quoted or not text:sub(start, stop):find("\\\n", 1, true) then return nil end
+  for line, after in text:gmatch("([^\n]*)\n?()", start) do
+    local continues = #line:reverse():match("^\\*") % 2 == 1
+    pieces[#pieces + 1] = continues and line:sub(1, -2) or line
+    if not continues then
+      local whole = table.concat(pieces)
+      if (redirect.op == "<<-" and whole:gsub("^\t+", "") or whole) == delimiter then
+        return start, after
+      end
+      start, pieces = after, {}
+      if start >= stop then return nil end
+    end
+  end
+end
+
 ---@param p shell.Parser
 return function(p)
   for _, redirect in ipairs(p.pending) do
     local delimiter
     delimiter, redirect.quoted = delimiter_of(redirect.target)
     local stop, resume = find_end(p, delimiter, redirect)
+    local earlier, after = find_continued_end(p, delimiter, redirect, stop)
+    stop, resume = earlier or stop, after or resume
     local body = p.text:sub(p.at, stop - 1)
     redirect.body = redirect.op == "<<-" and ("\n" .. body):gsub("\n\t+", "\n"):sub(2) or body
     redirect.offset = #redirect.body == #body and p.at - 1 or nil

@@ -69,9 +69,15 @@ end
 ---@param p shell.Parser
 ---@param parts shell.Part[]
 ---@param pair "()"|"[]"
-function M.bracketed(p, parts, pair)
+---@param is_pattern boolean? it may hold a process substitution
+function M.bracketed(p, parts, pair, is_pattern)
   local start, depth = p.at, 0
-  local plain = "^([^\\'\"$`%" .. pair:sub(1, 1) .. "%" .. pair:sub(2) .. "]*)()(.?)"
+  local plain = "^([^\\'\"$`"
+    .. (is_pattern and "<>%" or "%")
+    .. pair:sub(1, 1)
+    .. "%"
+    .. pair:sub(2)
+    .. "]*)()(.?)"
   repeat
     local run, at, c = p.text:match(plain, p.at)
     add(parts, run)
@@ -79,12 +85,13 @@ function M.bracketed(p, parts, pair)
     if c == "" then scanner.unclosed(pair:sub(1, 1), start) end
     if not M.special(p, parts, c) then
       add(parts, c)
-      p.at, depth = at + 1, depth + (c == pair:sub(1, 1) and 1 or -1)
+      p.at, depth = at + 1, depth + (c == pair:sub(1, 1) and 1 or c == pair:sub(2) and -1 or 0)
     end
   until depth == 0
 end
 
 ---In zsh, a brace that ends a word and opens nowhere in it closes a group: leaves it unread.
+---As in zsh itself, it is the last character that is put back, even a continued line's break.
 ---@param p shell.Parser
 ---@param word shell.Part[]
 local function leave_closer(p, word)
@@ -95,7 +102,7 @@ local function leave_closer(p, word)
       open = open + select(2, part.text:gsub("{", "")) - select(2, part.text:gsub("}", ""))
     end
   end
-  if open >= 0 or p.text:sub(p.at - 1, p.at - 1) ~= "}" then return end
+  if open >= 0 then return end
   p.at, word[#word] = p.at - 1, nil
   add(word, last.text:sub(1, -2))
 end
@@ -117,7 +124,7 @@ function M.word(p, regex)
     if p.zsh and (opens or c == "<" and p.text:find("^<%d*%-%d*>", at)) then
       p:expansion(word)
     elseif c == "(" and regex or opens and run:find("[?*+@!]", -1) then
-      M.bracketed(p, word, "()") -- an extended glob
+      M.bracketed(p, word, "()", true) -- an extended glob
     elseif c == "|" and regex then
       add(word, c)
       p.at = at + 1

@@ -75,7 +75,7 @@ local function simple(p)
       if word.name and not node[1] then
         node.assignments = node.assignments or {}
         table.insert(node.assignments, word)
-      else
+      elseif not (c == "{" and redirects.read_after_element(p, node, word)) then
         node[#node + 1] = word
       end
     end

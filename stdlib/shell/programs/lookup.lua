@@ -19,6 +19,7 @@ local M = {}
 ---@field help string? a last argument that is as good as --help
 ---@field chdir string? the option that names the folder in which it works
 ---@field runs shell.Wrapper?
+---@field runs_script boolean? it runs a file of shell commands
 ---@field operands shell.Action[]? what it does to each; the last goes for the rest
 ---@field instead string[]? options that take the place of its first operand
 ---@field with table<string, shell.Action>? options that change the last of `operands`
@@ -34,7 +35,7 @@ local M = {}
 ---@field read_only string? the options with which it is read-only, `-#` for a number; with none, it may do more
 ---@field operand_check string? a function of operand_checks.lua, where any files in bounds will not do as operands
 ---@field same string? those of its other names for which `read_only` holds too
----@field prints string? a function of looks/printed.lua, where its output is of a known kind
+---@field shows_lines "always"|"if asked"|"matches"|nil when a Git subcommand shows lines of tracked files
 ---@field repository boolean? it obeys the settings of the Git repository that it works in
 ---@field obeys string[]? files of a project that can have it run a program, or ask another host
 

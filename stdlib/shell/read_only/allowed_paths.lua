@@ -12,22 +12,30 @@ local secret_files = require("secrets.files")
 local tables = require("base.tables")
 
 local BUDGET = 20000 -- names that are looked through below folders
+local MAX_BYTES = 4 * 1024 * 1024 -- of the named files, that are searched for credentials
+
+---Names of files that often hold a credential among other things, in lower case.
+local DOUBTFUL = { "^%.npmrc$", "^%.yarnrc", "%.tfstate", "%.tfvars", "^%.envrc$", "^%.htpasswd$" }
 local NOT_THE_USERS = tables.set({ ".git", "node_modules", ".venv", "venv" })
 
 ---@class shell.AllowedPaths
 ---@field folders string[] resolved
+---@field is_listed fun(path: string): boolean whether the team counts a file as secret
+---@field holds_secret fun(text: string): boolean
 ---@field budget integer
+---@field bytes integer that may still be searched
 ---@field search glob.Search
 local AllowedPaths = {}
 AllowedPaths.__index = AllowedPaths
 
 ---@param folders string[] resolved
+---@param is_listed fun(path: string): boolean
+---@param holds_secret fun(text: string): boolean
 ---@return shell.AllowedPaths
-function AllowedPaths.new(folders)
-  return setmetatable(
-    { folders = folders, budget = BUDGET, search = { deep = true } },
-    AllowedPaths
-  )
+function AllowedPaths.new(folders, is_listed, holds_secret)
+  local self = { folders = folders, is_listed = is_listed, holds_secret = holds_secret }
+  self.budget, self.bytes, self.search = BUDGET, MAX_BYTES, { deep = true }
+  return setmetatable(self, AllowedPaths)
 end
 
 ---Ends the proof unless something holds.
@@ -61,9 +69,13 @@ function AllowedPaths:holds(p)
 end
 
 ---@param p string absolute and normalised
-local function not_secret(p)
+function AllowedPaths:not_secret(p)
   local kind, stored = secret_files.kind(p)
-  need(not kind and not stored, "%s may hold a secret", p)
+  local name = p:match("^.*/(.*)"):lower()
+  for _, pattern in ipairs(name:find(".", 1, true) and DOUBTFUL or {}) do
+    kind = kind or name:find(pattern)
+  end
+  need(not (kind or stored or self.is_listed(p)), "%s may hold a secret", p)
 end
 
 ---@param name string
@@ -76,22 +88,33 @@ function AllowedPaths:path(name, base)
   need(resolved, "%s is a loop of links", name)
   ---@cast resolved string
   need(self:holds(resolved), "%s is outside the project", name)
-  not_secret(pathname.normalise(absolute))
-  not_secret(resolved)
+  self:not_secret(pathname.normalise(absolute))
+  self:not_secret(resolved)
   return resolved
+end
+
+---A file that a command names, and so may show. Its text counts too.
+---@param name string
+---@param base string
+function AllowedPaths:file(name, base)
+  local path = self:path(name, base)
+  local status = filesystem.stat(path)
+  if not status or status.type ~= "file" or status.size > self.bytes then return end
+  self.bytes = self.bytes - status.size
+  need(not self.holds_secret(filesystem.read(path) or ""), "%s holds a credential", name)
 end
 
 local SECRET_NAMES = { ".env", ".env.local", "id_rsa", "id_ed25519", "a.pem", "a.key" }
 
 ---A glob that picks out secrets is refused whether or not they are there.
 ---@param pattern string
-function AllowedPaths.spares_secrets(pattern)
+function AllowedPaths:spares_secrets(pattern)
   local name = pattern:match("[^/]*$"):lower()
   if glob.name_matches(name, "a.txt") or glob.name_matches(name, "a_b") then return end
   for _, secret in ipairs(SECRET_NAMES) do
     need(not glob.name_matches(name, secret), "%s may match a secret", pattern)
   end
-  not_secret("/" .. name:gsub("%*", "a"))
+  self:not_secret("/" .. name:gsub("%*", "a"))
 end
 
 ---What a shell puts for a glob, written as the glob is: from `base`, or from the root.
@@ -111,7 +134,7 @@ function AllowedPaths:matches(word, base)
     need(not upward, "%s may lead upward", word.text)
   end
   self:path(word.text, base)
-  AllowedPaths.spares_secrets(pattern)
+  self:spares_secrets(pattern)
   local paths, doubt = expand(pattern, base, self.search)
   need(not doubt, "%s", doubt)
   local names, skipped = {}, pattern:find("^/") and 0 or #base + 1
@@ -127,7 +150,6 @@ end
 ---@class shell.Tree
 ---@field globs string[]? only the names that match one of these count, with all below them
 ---@field opens boolean? each file is opened by its name, so a link counts as what it leads to
----@field splits boolean? the names pass through a pipe or a substitution
 
 ---@param name string
 ---@param globs string[]
@@ -152,12 +174,8 @@ function AllowedPaths:tree(name, base, tree)
       need(self.budget >= 0, "%s has too many files to look through", name)
       local path, written = folder .. "/" .. entry, shown .. "/" .. entry
       local counts = taken or selected(entry, tree.globs)
-      if counts and tree.splits then
-        local odd = written:find("[%s'\"\\*?]") or written:find("/%-")
-        need(not odd, "%s would not be taken for one file", written)
-      end
       if not file.readlink(path) then
-        if counts then not_secret(path) end
+        if counts then self:not_secret(path) end
         local passed = NOT_THE_USERS[entry] and not tree.opens
         if not passed then descend(path, written, counts) end
       elseif counts and tree.opens then
@@ -166,7 +184,7 @@ function AllowedPaths:tree(name, base, tree)
     end
   end
   for _, pattern in ipairs(tree.globs or {}) do
-    AllowedPaths.spares_secrets(pattern)
+    self:spares_secrets(pattern)
   end
   local root = self:path(name, base)
   descend(root, name, not tree.globs or selected(pathname.basename(name), tree.globs))

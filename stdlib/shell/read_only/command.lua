@@ -6,7 +6,6 @@ local git = require("shell.read_only.git")
 local lookup = require("shell.programs.lookup")
 local options = require("shell.programs.options")
 local packages = require("shell.read_only.packages")
-local printed = require("shell.read_only.printed")
 local services = require("shell.read_only.services")
 local tables = require("base.tables")
 local operand_checks = require("shell.read_only.operand_checks")
@@ -14,7 +13,7 @@ local operand_checks = require("shell.read_only.operand_checks")
 local need = AllowedPaths.need
 
 local LOOKING = tables.set({ "none", "read", "test", "select" })
-local OWN_GRAMMAR = tables.set({ "printf", "test" }) -- they take words that are not known, too
+local OWN_GRAMMAR = tables.set({ "printf", "test" })
 
 ---@param level shell.Reading
 ---@param field "options"|"read_only"
@@ -53,7 +52,7 @@ local function check_options(level, proof, place)
       local late = level.at[1] and level.at[1] < given.at
       is_file = is_file or late and not (level.outer or record.instead or record.syntax == "find")
     end
-    if value and is_file then proof.allowed:path(value, place) end
+    if value and is_file then proof.allowed:file(value, place) end
   end
 end
 
@@ -92,15 +91,14 @@ local function check_operands(reading, proof, place)
   for i, operand in ipairs(reading.operands) do
     local action = actions[math.min(i + shift, #actions)]
     local is_pattern = action == "none" and i + shift < #actions
-    local is_file, named_from = are_files and not is_pattern, proof.stand_ins[operand]
+    local is_file = are_files and not is_pattern
     need(not operand:find("^%-.") or is_pattern and reading.dashes, "%s has %s", name, operand)
     need(not is_file or LOOKING[action], "%s writes to an operand", name)
-    need(not named_from or is_file and named_from == place, "%s is given names of files", name)
-    if is_file and not named_from then proof.allowed:path(operand, place) end
+    if is_file then proof.allowed:file(operand, place) end
   end
 end
 
----The command with its globs expanded, and with stand-ins for the files that a wrapper hands it.
+---The command with its globs expanded.
 ---@param command shell.Command
 ---@param last integer
 ---@param proof shell.Proof
@@ -109,10 +107,9 @@ local function expanded(command, last, proof)
   local words = {}
   for i = 1, last do
     local word = command.words[i]
+    need(word.known, "%s is not known", word.text)
     local texts = word.glob and proof.allowed:matches(word, command.place)
     if texts and not texts[1] then texts = nil end
-    if word.process and word.shape == "/dev/fd/\0" then texts = { "-" } end
-    texts = texts or not word.known and printed.items(command, word, proof)
     for _, text in ipairs(texts or {}) do
       words[#words + 1] = { text = text, known = true }
     end
@@ -160,16 +157,10 @@ return function(command, proof)
     return operand_checks[record.operand_check](reading, proof, place)
   end
 
-  for _, word in ipairs(command.words) do
-    need(word.known, "%s is not known", word.text)
-    local placed = printed.is_placed(word.text, reading, record, proof)
-    need(placed, "%s is given another command's output", name)
-  end
   for _, folder in ipairs(arguments.folders(reading)) do
-    need(not printed.stands_in(folder.text), "its folder is not known")
     place = proof.allowed:path(folder.text, place)
   end
-  if record.repository then proof.allowed:repository(place) end
+  if record.repository then git.check_repository(reading, proof, place) end
 
   local whole = table.concat({ name, table.unpack(reading.subcommand) }, " ")
   local level, last = reading, #command.argv ---@type shell.Reading?, integer

@@ -8,7 +8,6 @@ local awk_prints = require("shell.read_only.awk")
 local filesystem = require("base.filesystem")
 local jq_prints = require("shell.read_only.jq")
 local operands = require("shell.read_only.operands")
-local printed = require("shell.read_only.printed")
 local sed_prints = require("shell.read_only.sed")
 local tables = require("base.tables")
 
@@ -69,7 +68,7 @@ end
 ---It is `-v` that sets a variable, and `%n`; and zsh takes arithmetic for a number.
 function M.printf(reading)
   local words = reading.command.words
-  local format = words[2] and words[2].known and words[2].text or "-"
+  local format = words[2] and words[2].text or "-"
   usual(not format:find("^%-") or format:find("^%-%-%-"), reading)
   local letters = ""
   for letter in format:gsub("%%%%", ""):gmatch("%%[-%d.]*(.?)") do
@@ -79,42 +78,55 @@ function M.printf(reading)
   if not letters:find("[dfx]") then return end
   for i = 3, #words do
     local is_text = letters:find("^[sb]", (i - 3) % #letters + 1)
-    local text = words[i].text -- a stand-in may be any number of words
-    usual(words[i].known and not printed.stands_in(text), reading)
-    usual(is_text or text:find("^%-?[%d.]+$"), reading)
+    usual(is_text or words[i].text:find("^%-?[%d.]+$"), reading)
   end
 end
 
 local COMPARES = tables.set({ "=", "==", "!=", "-eq", "-ne", "-lt", "-le", "-gt", "-ge" })
 
----A word that is not known could be `-v`, whose operand Bash evaluates.
+---Bash evaluates the operand of `-v`, so only the common forms will do.
 function M.test(reading, proof, place)
-  local words = tables.slice(reading.command.words, 2)
-  if reading.command.argv[1] == "[" then usual((table.remove(words) or {}).text == "]", reading) end
-  for _, word in ipairs(words) do
-    usual(not word.spreads, reading)
-  end
-  if words[2] and words[1].known and words[1].text == "!" then table.remove(words, 1) end
-  local operator = words[#words - 1]
+  local argv = tables.slice(reading.command.argv, 2)
+  if reading.command.argv[1] == "[" then usual(table.remove(argv) == "]", reading) end
+  if argv[2] and argv[1] == "!" then table.remove(argv, 1) end
+  local operator = argv[#argv - 1]
   if not operator then return end
-  usual(operator.known, reading)
-  if #words == 3 then return usual(COMPARES[operator.text], reading) end
-  usual(#words == 2 and operator.text:find("^%-[nzefdsrwxLh]$"), reading)
-  if operator.text:find("[nz]") then return end
-  usual(words[2].known, reading)
-  proof.allowed:path(words[2].text, place)
+  if #argv == 3 then return usual(COMPARES[operator], reading) end
+  usual(#argv == 2 and operator:find("^%-[nzefdsrwxLh]$"), reading)
+  if not operator:find("[nz]") then proof.allowed:path(argv[2], place) end
 end
 
 -- Files
 
----If `cd` fails, later commands run in the old directory.
+---Whether all the commands after one run only if it has succeeded.
+---@param first shell.Command
+---@param commands shell.Command[]
+---@return boolean
+local function is_required(first, commands)
+  local is_after = false
+  for _, command in ipairs(commands) do
+    local waits = false
+    for _, condition in ipairs(command.runs_if) do
+      waits = waits or condition.succeeded and condition.command == first
+    end
+    if is_after and not waits then return false end
+    is_after = is_after or command == first
+  end
+  return true
+end
+
+---If `cd` fails, later commands run in the old directory. In a pipeline, the shells differ on that.
 function M.cd(reading, proof, place)
-  local name = reading.operands[1] or ""
+  local command, name = reading.command, reading.operands[1] or ""
   each_matches(reading, "^[^+-]", 1)
   usual(name:find("^%.?%.?/") or name ~= "" and not os.getenv("CDPATH"), reading)
-  local status = filesystem.stat(proof.allowed:path(name, place))
-  local chained = not proof.text:gsub("[&>]&", ""):gsub("||", ";"):find("[;&\n()`!]")
-  need(status and status.type == "directory" or chained, "%s is no folder", name)
+  usual(not (command.stdin or command.wrapper or command.output.to == "pipe"), reading)
+  local folder = proof.allowed:path(name, place)
+  need(
+    filesystem.stat(folder .. "/.") or is_required(proof.current, proof.commands),
+    "%s is no folder",
+    name
+  )
 end
 
 ---On a Mac the first operand ends the options, so a later one would be taken for a file.
@@ -155,7 +167,7 @@ end
 ---Of two folders it shows the files.
 function M.diff(reading, proof, place)
   for _, name in ipairs(reading.operands) do
-    if not proof.stand_ins[name] then proof.allowed:tree(name, place, { opens = true }) end
+    proof.allowed:tree(name, place, { opens = true })
   end
   return "files"
 end
@@ -187,6 +199,9 @@ function M.search(reading, proof, place)
   local first = arguments.has(reading, record.instead) and 1 or 2
   local names, asked = tables.slice(reading.operands, first), reading.flags[record.recursive]
   local filters = not asked and not names[1] and (command.stdin or {}).kind == "pipe"
+  for _, given in ipairs(reading.given) do -- with its stdin used for patterns, it searches the folder
+    filters = filters and record.values[given.name] ~= "read"
+  end
   if filters or not (asked or record.recursive == true) then return "files" end
   local line = table.concat(command.argv, " ") -- the record has one option for -r and -R
   local follows = line:find(" %-%w*R") or line:find(" %-%-deref")
@@ -194,9 +209,7 @@ function M.search(reading, proof, place)
     if record.with[given.name] and not follows then return "files" end -- it shows no line
   end
   for _, name in ipairs(names[1] and names or { "." }) do
-    if not proof.stand_ins[name] then
-      proof.allowed:tree(name, place, follows and { opens = true } or { globs = included(reading) })
-    end
+    proof.allowed:tree(name, place, follows and { opens = true } or { globs = included(reading) })
   end
   return "files"
 end

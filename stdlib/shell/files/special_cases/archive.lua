@@ -10,7 +10,7 @@ function M.tar(uses)
   local folder = uses:value("-C")
   if folder then uses.place = uses:path(folder) end
   if packs then uses:operands() end
-  if flags["-x"] then uses:doubt("writes") end
+  if flags["-x"] then uses:mark_unknown("writes") end
 end
 
 ---All that follows -x or -i are patterns.

@@ -9,7 +9,7 @@ local M = {}
 ---A shell's code is listed as commands of its own. A script's is not.
 function M.script(uses)
   if uses.command.code then return end
-  uses:doubt()
+  uses:mark_unknown()
   uses:operands()
 end
 

@@ -17,7 +17,7 @@ function M.curl(uses)
     local file = word.text:match("^file://(/.*)")
     if file then uses:add("read", arguments.tail(word, file)) end
   end
-  if uses.reading.flags["-O"] then uses:doubt("writes") end
+  if uses.reading.flags["-O"] then uses:mark_unknown("writes") end
 end
 
 ---It makes a key, unless it is told to look at one.

@@ -25,7 +25,7 @@ function M.sed(uses)
   local script = uses:value("-e") or not reading.flags["-f"] and words[1]
   -- Its commands w, r and e name files and programs of their own.
   local plain = script and script.known and not (script.text .. " "):find("%f[%a][gpI]*[wWrRe]%s")
-  if not plain then uses:doubt() end
+  if not plain then uses:mark_unknown() end
   uses:operands()
 end
 

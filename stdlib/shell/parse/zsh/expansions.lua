@@ -138,7 +138,7 @@ function M.read(p, parts, quoted)
     parts[#parts + 1], p.at = { kind = "program", text = "=" }, from + 1
   elseif text:sub(from, from) == "(" then
     local inner = {}
-    pieces.bracketed(p, inner, "()")
+    pieces.bracketed(p, inner, "()", true)
     parts[#parts + 1] = { kind = "group", inner = inner, text = text:sub(from, p.at - 1) }
   else
     bash.read(p, parts, quoted, dollar)

@@ -28,8 +28,9 @@ local FILTERS = "--format= --sort= --points-at= --contains= --no-contains= --mer
 
 ---A subcommand that shows what is in files.
 ---@param takes string
+---@param lines "always"|"if asked"
 ---@return shell.Program
-local function shows(takes)
+local function shows(takes, lines)
   return {
     options = HISTORY,
     operands = { "read" },
@@ -37,10 +38,16 @@ local function shows(takes)
     files = "revisions",
     read_only = SHOWS_HISTORY,
     operand_check = takes,
+    shows_lines = lines,
   }
 end
 
-local COMMITS = { options = HISTORY, read_only = SHOWS_HISTORY, operand_check = "revisions" }
+local COMMITS = {
+  options = HISTORY,
+  read_only = SHOWS_HISTORY,
+  operand_check = "revisions",
+  shows_lines = "if asked",
+}
 
 ---@type shell.Program
 local GIT = {
@@ -69,7 +76,6 @@ local GIT = {
         --is-bare-repository --is-inside-work-tree --is-shallow-repository --quiet \z
         --short --show-cdup --show-prefix --show-toplevel --symbolic-full-name --verify",
       operand_check = "revisions",
-      prints = "parsed",
     },
     ["check-ignore"] = { operands = NONE, read_only = "-n -q -v --no-index --verbose" },
     ["ls-files"] = {
@@ -77,11 +83,10 @@ local GIT = {
       operands = NONE,
       read_only = "-c -d -i -m -o -s -t -u -z --cached --deleted --directory --error-unmatch \z
         --exclude-standard --full-name --ignored --stage --unmerged",
-      prints = "tracked",
     },
-    diff = shows("changes"),
-    show = shows("revisions"),
-    log = shows("revisions"),
+    diff = shows("changes", "always"),
+    show = shows("revisions", "always"),
+    log = shows("revisions", "if asked"),
     ["cat-file"] = {
       options = "-s|-t|-e",
       operands = { "read" },
@@ -100,6 +105,7 @@ local GIT = {
         -l|--files-with-matches|--name-only",
       operands = { "none", "read" },
       instead = { "-e", "-f" },
+      shows_lines = "matches",
       with = { ["-q"] = "test", ["-c"] = "test", ["-l"] = "test" },
       values = { ["-f"] = "read" },
       read_only = "-# -A -B -C -c -E -e -F -H -h -I -i -l -m -n -o -P -q -v -W -w --cached \z
@@ -114,12 +120,11 @@ local GIT = {
       options = HISTORY,
       read_only = SHOWS_HISTORY,
       operand_check = "revisions",
-      prints = "hashes",
     },
     ["diff-files"] = COMMITS,
     ["diff-index"] = COMMITS,
     ["diff-tree"] = COMMITS,
-    ["merge-base"] = { read_only = "-a --all --fork-point --is-ancestor", prints = "hashes" },
+    ["merge-base"] = { read_only = "-a --all --fork-point --is-ancestor" },
     ["ls-tree"] = {
       read_only = "-d -l -r -t -z --full-name --full-tree --long --name-only",
       operand_check = "revisions",
@@ -176,7 +181,6 @@ local GIT = {
         -u|--set-upstream-to= " .. FILTERS,
       read_only = REFS .. "-a -l -r -v --all --color --no-color --show-current --verbose",
       operand_check = "listing",
-      prints = "branch",
     },
     tag = {
       options = "-d|--delete -f|--force -m|--message= -F|--file= -u|--local-user= -l|--list -n=? "

@@ -25,7 +25,6 @@ return {
       -mindepth -mtime -name -newer -path -perm -print -print0 -printf -prune -quit \z
       -readable -regex -regextype -size -true -type -user -writable -xdev",
     operand_check = "find",
-    prints = "found",
     same = "gfind",
   },
   fd = {
@@ -60,7 +59,6 @@ return {
       --perl-regexp --text --with-filename --word-regexp",
     same = "egrep fgrep ggrep",
     operand_check = "search",
-    prints = "search",
   },
   rg = {
     options = CONTEXT
@@ -87,7 +85,6 @@ return {
       --no-heading --no-ignore --no-line-number --no-messages --only-matching --pcre2 \z
       --smart-case --sort --stats --trim --version --vimgrep --with-filename --word-regexp",
     operand_check = "search",
-    prints = "search",
   },
   ag = {
     names = { "ack" },

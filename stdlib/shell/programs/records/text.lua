@@ -28,7 +28,6 @@ return {
     operands = READ,
     read_only = "-# -c -n -q -v",
     same = "ghead",
-    prints = "lines",
   },
   tail = {
     names = { "gtail" },
@@ -37,7 +36,6 @@ return {
     operands = READ,
     read_only = "-# -c -n -q -r -v",
     same = "gtail",
-    prints = "lines",
   },
   tac = { options = "-s|--separator=", syntax = "gnu", operands = READ, read_only = "" },
   bat = {
@@ -128,7 +126,6 @@ return {
     read_only = "-b -d -f -g -h -k -M -n -r -s -t -u -V -z --numeric-sort --reverse --unique \z
       --version-sort",
     same = "gsort",
-    prints = "lines",
   },
   shuf = {
     options = "-o|--output= -n|--head-count= -i|--input-range= -e|--echo --random-source=",
@@ -143,7 +140,6 @@ return {
     operands = FILTER,
     read_only = "-c -d -f -i -s -u -w --count",
     operand_check = "ordered",
-    prints = "lines",
   },
   nl = {
     options = "-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= \z

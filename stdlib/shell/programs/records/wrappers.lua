@@ -12,10 +12,12 @@ local WINDOW = {
 }
 
 ---@param names string[]?
+---@param is_foreign boolean? its grammar is not Bash's
 ---@return shell.Program
-local function shell(names)
+local function shell(names, is_foreign)
   return {
     names = names,
+    runs_script = not is_foreign,
     options = "-c|--command -o= -O= --rcfile|--init-file=",
     syntax = "sh",
     runs = { reader = "shell" },
@@ -31,8 +33,8 @@ return {
   bash = shell({ "rbash" }),
   zsh = shell(),
   ksh = shell({ "mksh" }),
-  fish = shell(),
-  csh = shell({ "tcsh" }),
+  fish = shell(nil, true),
+  csh = shell({ "tcsh" }, true),
   busybox = { names = { "toybox" }, runs = FIRST, operands = NONE },
 
   -- Builtins

@@ -1,0 +1,122 @@
+-- All that a call would do, for tool.effects(). Beside the call's own commands, it covers those of
+-- the shell scripts that they run.
+
+local Call = require("calls.call")
+local call_files = require("calls.files")
+local git = require("calls.git")
+local lookup = require("shell.programs.lookup")
+local run = require("runtime.run")
+local script_files = require("calls.script_files")
+local tables = require("base.tables")
+
+local M = {}
+
+local MAX_DEPTH = 3 -- of scripts that run scripts
+
+---@class tool.Unknown
+---@field about "commands"|"reads"|"writes"|"network"
+---@field why string
+---@field command shell.Command?
+---@field address string? one whose host cannot be determined, as written
+---@field unread boolean? luahook could not look at all that the call shows, so a guard should ask
+
+---@class tool.Request: tool.URL
+---@field command shell.Command? nil for the tool's own
+
+---@class tool.Effects
+---@field commands shell.Command[]
+---@field files tool.Use[]
+---@field git tool.GitEffect[]
+---@field network tool.Request[]
+---@field unknown tool.Unknown[] empty if the other lists are complete
+
+---The parts of one call's effects, as far as they are worked out.
+---@class calls.Parts
+---@field call calls.Call
+---@field job runtime.Job? the one whose grants decided which scripts were read, if any was
+---@field in_scripts shell.Command[]
+---@field script_files calls.Files?
+---@field urls calls.URLs?
+
+---@param parts calls.Parts
+---@param commands shell.Command[]
+---@param all shell.Command[] takes them, each followed by those of the script that it runs
+---@param depth integer
+local function follow(parts, commands, all, depth)
+  for _, command in ipairs(commands) do
+    all[#all + 1] = command
+    parts.in_scripts[#parts.in_scripts + 1] = depth > 0 and command or nil
+    local runs_file = command.name
+      and not command.remote
+      and depth < MAX_DEPTH
+      and (
+        (command.argv[1] or ""):find("/", 1, true)
+        or (lookup.record(command.program) or {}).runs_script
+      )
+    if runs_file and not Call.late() then
+      parts.job = run.job
+      follow(parts, script_files.commands_of(parts.call, command) or {}, all, depth + 1)
+    end
+  end
+end
+
+---@param parts calls.Parts
+---@return calls.Files?
+local function files_of_scripts(parts)
+  parts.script_files = parts.script_files
+    or parts.in_scripts[1]
+      and call_files.of({ commands = parts.in_scripts, complete = true }, {}, error, Call.late)
+  return parts.script_files
+end
+
+---@type table<string, fun(parts: calls.Parts, effects: tool.Effects): table>
+local LISTS = {}
+
+function LISTS.files(parts)
+  local more = files_of_scripts(parts)
+  return tables.extend(call_files.uses(parts.call:files()), more and call_files.uses(more) or {})
+end
+
+function LISTS.git(_, effects)
+  local list = {}
+  for _, command in ipairs(effects.commands) do
+    list[#list + 1] = command.program == "git" and git.effect_of(command) or nil
+  end
+  return list
+end
+
+function LISTS.network(parts, effects)
+  parts.urls = parts.call:urls(effects.commands)
+  for _, url in ipairs(parts.urls.list) do
+    (url --[[@as tool.Request]]).command = parts.urls.commands[url]
+  end
+  return parts.urls.list
+end
+
+function LISTS.unknown(parts, effects)
+  local list = tables.extend(tables.copy(parts.call.unknown), parts.call:files().unknown)
+  for _, item in ipairs((files_of_scripts(parts) or {}).unknown or {}) do
+    list[#list + 1] = { about = item.about, why = item.why, command = item.command }
+  end
+  return tables.extend(list, effects.network and parts.urls.unknown)
+end
+
+M.LISTS = { "commands", "files", "git", "network", "unknown" }
+
+---The lists are filled in when they are first read.
+---@param call calls.Call
+---@return tool.Effects
+function M.of(call)
+  local known = call.effects and getmetatable(call.effects).parts
+  if known and (known.job or run.job) == run.job then return call.effects end
+  local parts, commands = { call = call, in_scripts = {} }, {}
+  follow(parts, call.commands, commands, 0)
+  local function fill(effects, name)
+    effects[name] = LISTS[name] and LISTS[name](parts, effects)
+    return rawget(effects, name)
+  end
+  call.effects = setmetatable({ commands = commands }, { __index = fill, parts = parts })
+  return call.effects
+end
+
+return M ---@lazy

@@ -1,0 +1,121 @@
+-- What Git commands do to a repository: discard work, commit, or push.
+
+local arguments = require("shell.programs.arguments")
+local filesystem = require("base.filesystem")
+local pathname = require("base.pathname")
+local place = require("shell.eval.place")
+local repositories = require("base.repository")
+local tables = require("base.tables")
+
+local M = {}
+
+---@class tool.GitEffect
+---@field action "discard"|"commit"|"push"
+---@field what "changes"|"untracked"|"stash"|nil that a discard loses
+---@field paths string[]? as Git is given them, from `folder`; nil is the whole tree, and "…" is unknown
+---@field folder string where Git works; a shape
+---@field repository string? its root, if that is known
+---@field command shell.Command
+
+---Whether the only operand of a checkout names a file, and not a branch.
+---@param reading shell.Reading
+---@param folder string
+---@param repository base.Repository?
+---@return boolean
+local function names_file(reading, folder, repository)
+  local name, is_known = reading.operands[1], arguments.words(reading)[1].known
+  local is_file = name:find("^[.:/]")
+    or name:find("[*]")
+    or name:find("/$")
+    or name:find("%a%.[a-w]%l?%l?%l?$")
+    or is_known
+      and not folder:find("\0", 1, true)
+      and filesystem.stat(pathname.join(folder, name))
+  if not (is_file and is_known and repository) then return is_file and true or false end
+  for branch in pairs(repositories.refs(repository, "refs/heads/")) do
+    if pathname.fold(branch) == pathname.fold(name) then return false end
+  end
+  return repositories.line(repository.git_dir .. "/HEAD") ~= "ref: refs/heads/" .. name
+end
+
+---@param reading shell.Reading
+---@param first integer the first operand that is a path
+---@return table? # a discard of those, if there are any
+local function discard_paths(reading, first)
+  local paths = tables.slice(reading.operands, first)
+  if reading.flags["--pathspec-from-file"] or reading.flags["-p"] then paths[#paths + 1] = "…" end
+  return paths[1] and { action = "discard", what = "changes", paths = paths }
+end
+
+---@param holds any
+---@param what string
+---@return table?
+local function discard_all(holds, what) return holds and { action = "discard", what = what } or nil end
+
+---By subcommand.
+---@type table<string, fun(reading: shell.Reading, folder: string, repository: base.Repository?): table?>
+local EFFECTS = {}
+
+function EFFECTS.checkout(reading, folder, repository)
+  local flags, first = reading.flags, (reading.dashes or 1) + 1
+  if not reading.dashes and (flags["-b"] or flags["-B"] or flags["--orphan"]) then
+    return discard_all(flags["-f"], "changes")
+  end
+  if not reading.dashes and #reading.operands == 1 and names_file(reading, folder, repository) then
+    first = 1
+  end
+  return discard_paths(reading, first) or discard_all(flags["-f"], "changes")
+end
+
+function EFFECTS.restore(reading)
+  return (reading.flags["-W"] or not reading.flags["-S"]) and discard_paths(reading, 1) or nil
+end
+
+function EFFECTS.switch(reading) return discard_all(reading.flags["-f"], "changes") end
+
+function EFFECTS.reset(reading)
+  return discard_all(reading.flags["--hard"] or reading.flags["--merge"], "changes")
+end
+
+function EFFECTS.clean(reading)
+  local effect = discard_all(not reading.flags["-n"], "untracked")
+  if effect and reading.operands[1] then effect.paths = reading.operands end
+  return effect
+end
+
+function EFFECTS.stash(reading)
+  return discard_all(reading.subcommand[2] == "drop" or reading.subcommand[2] == "clear", "stash")
+end
+
+function EFFECTS.commit(reading)
+  local is_idle =
+    arguments.has(reading, { "--dry-run", "--abort", "--quit", "--no-commit", "--squash" })
+  return (not is_idle or reading.subcommand[1] == "commit" and not reading.flags["--dry-run"])
+      and { action = "commit" }
+    or nil
+end
+EFFECTS.am, EFFECTS.merge, EFFECTS.pull = EFFECTS.commit, EFFECTS.commit, EFFECTS.commit
+
+function EFFECTS.revert(reading, ...)
+  return not reading.flags["-n"] and EFFECTS.commit(reading, ...) or nil
+end
+EFFECTS["cherry-pick"] = EFFECTS.revert
+
+function EFFECTS.push(reading) return not reading.flags["-n"] and { action = "push" } or nil end
+
+---@param command shell.Command one of Git's
+---@return tool.GitEffect?
+function M.effect_of(command)
+  local reading = arguments.read(command)
+  local find = EFFECTS[reading.subcommand[1]]
+  if not find or reading.flags["--help"] then return nil end
+  local folder = place.within(reading)
+  local is_here = not (folder:find("\0", 1, true) or reading.flags["--git-dir"] or command.remote)
+  local repository = is_here and repositories.find(folder) or nil
+  local effect = find(reading, folder, repository)
+  if not effect then return nil end
+  effect.folder, effect.repository, effect.command = folder, repository and repository.root, command
+  return effect
+end
+
+return M ---@lazy
