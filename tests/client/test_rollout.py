@@ -33,7 +33,8 @@ class Rollout:
         logged = []
         for dry_run, made in (True, list(VERDICTS)), (False, ["plain"]):
             options = {"audit": True, "dry-run": dry_run}
-            self.write(".claude/luahook.json", json.dumps({"options": options}))
+            config = {"options": options, "scripts": {"policy.lua": {}}}
+            self.write(".claude/luahook.json", json.dumps(config))
             self.drive(*(self.shell(f"touch made-{how}") for how in VERDICTS))
             self.assertEqual(self.made(), [f"made-{how}" for how in made])
             for how in made:

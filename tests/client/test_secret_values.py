@@ -12,7 +12,8 @@ class SecretValues(ClientCase):
         self.write(".env", f"APP_NAME=corner-shop\nSMTP_PASSWORD={PASSWORD}\n")
 
     def guard(self):
-        self.assertEqual(self.tool("init", "guard-secrets").status, 0)
+        self.assertEqual(self.tool("init").status, 0)
+        self.assertEqual(self.tool("init", "--remove", "protect-files").status, 0)
 
     def test_without_the_guard_it_reaches_the_model(self):
         self.drive(run("grep -r = ."))
