@@ -76,10 +76,10 @@ end
 
 ---@param rule guard.EditRule
 ---@param deed string
----@param unsure boolean?
-local function stop(rule, deed, unsure)
+---@param is_unknown boolean?
+local function stop(rule, deed, is_unknown)
   local why = rule.why and " " .. rule.why or ""
-  if unsure then
+  if is_unknown then
     return ask(("guard-edits cannot rule out that this call would %s.%s"):format(deed, why))
   end
   if rule.level == "ask" then
@@ -134,7 +134,7 @@ local FOREIGN =
 ---@param rule guard.EditRule
 ---@param top string
 ---@return string? file
----@return boolean? unsure if the folder is too large to look through
+---@return boolean? is_unknown if the folder is too large to look through
 local function covered_below(rule, top)
   if scratch.holds(resolutions[top] or top) or path.matches(top, LITTER) then return nil end
   if covers(rule, top) then return top end
@@ -159,8 +159,8 @@ local function judge(rule, edit)
     if leaves then stop(rule, "move away " .. from) end
   end
   if edit.kind == "delete" and rule.deletes then
-    local file, unsure = covered_below(rule, edit.path)
-    if file then stop(rule, "delete " .. file, unsure) end
+    local file, is_unknown = covered_below(rule, edit.path)
+    if file then stop(rule, "delete " .. file, is_unknown) end
   elseif edit.kind ~= "delete" and rule.pattern and covers(rule, edit.path) then
     local line = added_line(rule, edit)
     if line then
@@ -193,7 +193,7 @@ end
 
 ---What a command such as `sed -i` leaves cannot be determined, but its text shows what it is about.
 ---@param rule guard.EditRule
----@param uses tool.Use[]
+---@param uses shell.Use[]
 ---@param shown table<string, boolean> the files whose new lines are known
 local function judge_unseen(rule, uses, shown)
   local writers = {} -- by path: a file is often made under another name, and then moved
@@ -201,8 +201,8 @@ local function judge_unseen(rule, uses, shown)
     local p, writer =
       use.path:gsub("^\0", "/…"):gsub("\0", "…"), writers[use.from] or use.command
     if use.writes and use.action ~= "move" then writers[use.path] = writer end
-    local unseen = use.writes and not use.remote and not shown[use.path]
-    if writer and unseen and covers(rule, p) then
+    local is_unknown = use.writes and not use.remote and not shown[use.path]
+    if writer and is_unknown and covers(rule, p) then
       if use.action == "remove" then
         if rule.deletes and not use.resolved and not path.matches(p, LITTER) then
           return stop(rule, "delete " .. p, true)
@@ -217,11 +217,11 @@ end
 final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   if not rules[1] then return end
   local edits, complete = tool.edits()
-  local uses, _, unseen = tool.files()
+  local uses, _, unread = tool.files()
   for _, use in ipairs(uses) do
     resolutions[use.path] = use.resolved
   end
-  if unseen then ask("guard-edits cannot tell which files this call changes: " .. unseen) end
+  if unread then ask("guard-edits cannot tell which files this call changes: " .. unread) end
   for _, rule in ipairs(rules) do
     local shown = {}
     for i, edit in ipairs(edits) do

@@ -45,7 +45,7 @@ local part = setmetatable({}, {
   end,
 })
 
----@param uses tool.Use[]
+---@param uses shell.Use[]
 ---@param commands shell.Command[]
 ---@return protect.Call
 local function new_call(uses, commands)
@@ -66,7 +66,7 @@ local function new_call(uses, commands)
 end
 
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 local function judge(call, use)
   if call.made[use.path] then return end
   call.script = use.command and use.command.via and use.command.via.script

@@ -79,7 +79,7 @@ function tool.reads() return accessed("reads") end
 function tool.writes() return accessed("writes") end
 
 ---Each use of a file, in order, those on other machines too.
----@return tool.Use[] uses
+---@return shell.Use[] uses
 ---@return boolean complete
 ---@return string? why luahook could not look at all that the call shows
 function tool.files()

@@ -33,60 +33,60 @@ local function text_of(use)
 end
 
 ---@param drafts calls.PendingEdits
----@param file shell.FileUse
+---@param use shell.Use
 ---@param seen table<shell.Redirect, true> one that encloses several commands comes with each
-local function write(drafts, file, seen)
-  local use, path = assert(file.use), file.path
-  local text, appends = text_of(use), file.action == "append"
+local function write(drafts, use, seen)
+  local path = use.path
+  local text, appends = text_of(use), use.action == "append"
   local earlier = drafts.at[path]
   -- Of two commands that replace a text, either may be on a branch that is not taken.
   local rivals = not appends and earlier and not earlier.gone or seen[use.redirect]
   if use.redirect then seen[use.redirect] = true end
-  if rivals or not text or text:find("^\0[\0\n]*$") then return drafts:obscure(path, text) end
+  if rivals or not text or text:find("^\0[\0\n]*$") then
+    return drafts:change_unknown(path, text)
+  end
   local function make(old, problem)
     if not appends then return text end
     return old and old .. text, problem
   end
-  drafts:change(path, { make = make, adds = text, vague = text:find("\0", 1, true) ~= nil })
+  drafts:change(path, { make = make, adds = text, is_partial = text:find("\0", 1, true) ~= nil })
 end
 
 ---@param drafts calls.PendingEdits
----@param file shell.FileUse
-local function arrive(drafts, file)
-  local use, from = assert(file.use), assert(file.from)
-  local there = file.action == "create"
-    and not PendingEdits.has_run()
-    and filesystem.stat(file.path)
+---@param use shell.Use
+local function arrive(drafts, use)
+  local from = assert(use.from)
+  local there = use.action == "create" and not PendingEdits.has_run() and filesystem.stat(use.path)
   if there and arguments.read(use.command).flags["-n"] then return end -- it stays as it is
   if from:find("\0", 1, true) or use.source.remote or use.command.program == "ln" then
-    drafts:obscure(file.path)
+    drafts:change_unknown(use.path)
   elseif use.source.action == "move" then
-    drafts:move(from, file.path)
+    drafts:move(from, use.path)
   else
-    drafts:copy(from, file.path)
+    drafts:copy(from, use.path)
   end
 end
 
 ---@param drafts calls.PendingEdits
----@param files shell.FileUse[]
-return function(drafts, files)
+---@param uses shell.Use[]
+return function(drafts, uses)
   local seen, moved = {}, {}
-  for _, file in ipairs(files) do
-    if file.from and not file.use.remote and not file.path:find("\0", 1, true) then
-      moved[file.from] = true
+  for _, use in ipairs(uses) do
+    if use.from and not use.remote and not use.path:find("\0", 1, true) then
+      moved[use.from] = true
     end
   end
-  for _, file in ipairs(files) do
-    local use, action, path = file.use, file.action, file.path
-    if use and not use.remote and not path:find("\0", 1, true) then
+  for _, use in ipairs(uses) do
+    local action, path = use.action, use.path
+    if use.command and not use.remote and not path:find("\0", 1, true) then
       if action == "remove" or action == "move" and not moved[path] then
         drafts:delete(path)
-      elseif file.from then
-        arrive(drafts, file)
+      elseif use.from then
+        arrive(drafts, use)
       elseif action == "write" or action == "append" then
-        write(drafts, file, seen)
+        write(drafts, use, seen)
       elseif action == "edit" then
-        drafts:obscure(path)
+        drafts:change_unknown(path)
       elseif
         action == "create"
         and use.command.program == "touch"

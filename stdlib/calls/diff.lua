@@ -80,7 +80,7 @@ return function(command)
     end
     if from or to then
       table.insert(sections, {
-        action = not from and "Add" or to and "Update" or "Delete",
+        action = not from and "write" or to and "edit" or "remove",
         path = from or to,
         to = from and to ~= from and to or nil,
         hunks = { { lines = {} } },

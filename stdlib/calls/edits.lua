@@ -105,10 +105,10 @@ end
 local function add_section(drafts, section)
   local path, adds = section.path, marked(section.hunks, "+")
   if (path .. (section.to or "")):find("\0", 1, true) then return end
-  if section.action == "Delete" then return drafts:delete(path, true) end
+  if section.action == "remove" then return drafts:delete(path, true) end
   if section.unified or adds:find("\0", 1, true) then
-    drafts:obscure(path, adds, marked(section.hunks, "-"))
-  elseif section.action == "Add" then
+    drafts:change_unknown(path, adds, marked(section.hunks, "-"))
+  elseif section.action == "write" then
     drafts:change(path, { make = function() return adds end, adds = adds }, false)
   else
     local function make(text) return texts.patch(text, section.hunks, habits()) end
@@ -120,7 +120,7 @@ local function add_section(drafts, section)
 end
 
 ---@param drafts calls.PendingEdits
----@param file shell.FileUse one that an MCP server's tool names
+---@param file shell.Use one that an MCP server's tool names
 local function add_from_server(drafts, file)
   local input = run.event.tool_input
   if file.action == "remove" then
@@ -128,7 +128,7 @@ local function add_from_server(drafts, file)
   elseif file.action == "write" and type(input.content) == "string" then
     WAYS.write(drafts, file.path, input)
   elseif file.action ~= "read" then
-    drafts:obscure(file.path, table.concat(mcp_files.new_texts(input), "\n"))
+    drafts:change_unknown(file.path, table.concat(mcp_files.new_texts(input), "\n"))
   end
 end
 

@@ -25,7 +25,7 @@ local MAX_DEPTH = 3 -- of scripts that run scripts
 
 ---@class tool.Effects
 ---@field commands shell.Command[]
----@field files tool.Use[]
+---@field files shell.Use[]
 ---@field git tool.GitEffect[]
 ---@field network tool.Request[]
 ---@field unknown tool.Unknown[] empty if the other lists are complete
@@ -74,7 +74,8 @@ local LISTS = {}
 
 function LISTS.files(parts)
   local more = files_of_scripts(parts)
-  return tables.extend(call_files.uses(parts.call:files()), more and call_files.uses(more) or {})
+  local uses = call_files.uses(parts.call:files())
+  return more and tables.extend(tables.copy(uses), call_files.uses(more)) or uses
 end
 
 function LISTS.git(_, effects)

@@ -17,20 +17,7 @@ local M = {}
 ---@class calls.Files: shell.Files
 ---@field sections calls.Section[] of its patches
 
----@class tool.Use
----@field action shell.Action
----@field path string absolute, or a shape
----@field resolved string? with its symlinks followed; nil for a shape, or on another machine
----@field reads boolean
----@field writes boolean
----@field from string? the path of what is copied or moved there
----@field command shell.Command? the one that names it
----@field word shell.Word? where it does
----@field remote boolean? it is on another machine, or in a container
-
 ---@alias calls.Field fun(name: string, wanted: string): any
-
-local SECTION_ACTIONS = { Add = "write", Update = "edit", Delete = "remove" }
 
 ---@param command shell.Command
 ---@return boolean
@@ -48,7 +35,7 @@ end
 local function add_patch(files, sections, problem)
   if problem then files:add_unknown(nil, problem, nil, true) end
   for _, section in ipairs(sections) do
-    files:add(section.to and "move" or SECTION_ACTIONS[section.action], section.path)
+    files:add(section.to and "move" or section.action, section.path)
     if section.to then files:add("write", section.to) end
   end
   tables.extend(files.sections, sections)
@@ -120,24 +107,14 @@ local function resolver()
 end
 
 ---@param files calls.Files
----@return tool.Use[]
+---@return shell.Use[] # with their symlinks resolved
 function M.uses(files)
-  local uses, resolve = {}, resolver()
-  for i, entry in ipairs(files.uses) do
-    local use, action, path = entry.use or {}, entry.action, entry.path
-    uses[i] = {
-      action = action,
-      path = path,
-      resolved = not use.remote and not path:find("\0", 1, true) and resolve(path) or nil,
-      reads = Files.ACCESS.reads[action] or false,
-      writes = Files.ACCESS.writes[action] or false,
-      from = entry.from,
-      command = use.command,
-      word = use.word,
-      remote = use.remote,
-    }
+  local resolve = resolver()
+  for _, use in ipairs(files.uses) do
+    local is_here = not use.remote and not use.path:find("\0", 1, true)
+    use.resolved = use.resolved or is_here and resolve(use.path) or nil
   end
-  return uses
+  return files.uses
 end
 
 return M ---@lazy

@@ -14,10 +14,10 @@ local M = {}
 ---@field last boolean? it stands at the end of the file
 
 ---@class calls.Section
----@field action "Add"|"Update"|"Delete"
+---@field action "write"|"edit"|"remove"
 ---@field path string its file, as a shape
 ---@field to string? where that moves
----@field hunks calls.Hunk[] an Add has one
+---@field hunks calls.Hunk[] a write has one
 ---@field unified boolean? it is of a unified diff, whose hunks are not placed
 
 ---Unicode's white space beyond ASCII, each as that many blanks as it has bytes.
@@ -43,7 +43,7 @@ function M.trim(line, loose)
   return line:sub(first, last), line:sub(1, last)
 end
 
-local ACTIONS = { Add = true, Update = true, Delete = true }
+local ACTIONS = { Add = "write", Update = "edit", Delete = "remove" }
 
 ---Takes a line of a section's body.
 ---@param section calls.Section
@@ -53,7 +53,7 @@ local ACTIONS = { Add = true, Update = true, Delete = true }
 local function add_line(section, line, bare)
   local hunks, mark = section.hunks, line:sub(1, 1)
   local hunk = hunks[#hunks]
-  if section.action ~= "Update" then
+  if section.action ~= "edit" then
     if mark == "+" and hunk then table.insert(hunk.lines, line) end
     return mark == "+" and hunk ~= nil or bare == ""
   end
@@ -95,7 +95,7 @@ function M.read(text, folder)
   for written in body:gmatch("([^\n]*)\n") do
     local line = written:match("^.*[^\r]") or ""
     local bare = line:find("^[+-]") and line or M.trim(line, loose)
-    local updating = section and section.action == "Update" and section
+    local updating = section and section.action == "edit" and section
     local hunk = updating and updating.hunks[#updating.hunks]
     local kept = updating and line:find("^ ") and not (hunk and hunk.last)
     local action, name = bare:match("^%*%*%* (%a+) File: (.+)")
@@ -103,8 +103,8 @@ function M.read(text, folder)
     if updating and to then
       updating.to = named(to)
     elseif ACTIONS[action] and not kept then
-      section = { action = action, path = named(name), hunks = {} }
-      if action == "Add" then section.hunks[1] = { lines = {} } end
+      section = { action = ACTIONS[action], path = named(name), hunks = {} }
+      if section.action == "write" then section.hunks[1] = { lines = {} } end
       sections[#sections + 1] = section
     elseif not (section and add_line(section, line, bare) or bare == "") then
       local harmless = not section and bare:find("^%*%*%* Environment ID: ")

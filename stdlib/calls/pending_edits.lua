@@ -21,7 +21,7 @@ local texts = require("calls.text")
 ---@field make fun(text: string?, problem: string?): string?, string? the new text from the old
 ---@field adds string? what the call itself shows, for when the file's text cannot be had
 ---@field removes string?
----@field vague boolean? its text is a shape
+---@field is_partial boolean? its text is a shape
 
 ---@class calls.Draft
 ---@field path string
@@ -89,7 +89,7 @@ end
 ---@param exists boolean?
 function PendingEdits:change(path, step, exists)
   local draft = self:of(path, exists)
-  draft.gone, self.complete = nil, self.complete and not step.vague
+  draft.gone, self.complete = nil, self.complete and not step.is_partial
   table.insert(draft.steps, step)
 end
 
@@ -97,9 +97,9 @@ end
 ---@param path string
 ---@param adds string? the shape of what it writes, as far as that is known
 ---@param removes string?
-function PendingEdits:obscure(path, adds, removes)
+function PendingEdits:change_unknown(path, adds, removes)
   local function make() return nil, UNSHOWN end
-  self:change(path, { make = make, adds = adds, removes = removes, vague = true })
+  self:change(path, { make = make, adds = adds, removes = removes, is_partial = true })
 end
 
 ---@param path string
@@ -150,7 +150,7 @@ function PendingEdits:copy(from, to)
   local readable = status
     and status.type == "file"
     and grants.allows_path("read", pathname.resolve(from) or from)
-  if source.origin and not readable then return self:obscure(to) end
+  if source.origin and not readable then return self:change_unknown(to) end
   self:change(to, { make = function() return after(source) end })
 end
 
@@ -193,7 +193,7 @@ local function edit_of(draft)
   function edit.after()
     if draft.gone then return nil, edit.path .. ": the call deletes it" end
     for _, step in ipairs(has_run() and {} or draft.steps) do
-      if step.vague then return nil, UNSHOWN end
+      if step.is_partial then return nil, UNSHOWN end
     end
     return granted(origin or draft.path, after(draft))
   end

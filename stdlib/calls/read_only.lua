@@ -29,8 +29,12 @@ end
 ---@param paths string[]
 ---@param allowed shell.AllowedPaths
 local function prove_tool(used, paths, allowed)
-  local looks = used.reads and not used.writes and not used.is_unknown
-  AllowedPaths.need(looks, "%s is not known only to look", run.event.tool_name or "the event")
+  local only_reads = used.reads and not used.writes and not used.is_unknown
+  AllowedPaths.need(
+    only_reads,
+    "%s is not known to be read-only",
+    run.event.tool_name or "the event"
+  )
   local pattern = used.searches and not used.selects and run.event.tool_input.pattern
   local leaves = type(pattern) == "string"
     and (pattern:find("[/~]") == 1 or pattern:find("%.%.") or pattern:find("[{,][/~]"))

@@ -1,6 +1,7 @@
 -- The addresses that a call reaches. A host that two programs could read in two ways is not guessed.
 
 local arguments = require("shell.programs.arguments")
+local lookup = require("shell.programs.lookup")
 local place = require("shell.eval.place")
 local repositories = require("base.repository")
 local tables = require("base.tables")
@@ -70,8 +71,8 @@ function URLs:add(shape, scheme, text)
   local authority, path = (rest or shape):match("^([^/?#]*)([^?#]*)")
   local host, port = host_of(authority)
   -- What is unknown before an @ may hold a slash, and a host of its own.
-  local vague = authority:find("\0", 1, true) and not authority:find("^[^\0]*:[^:]*@[^\0]*$")
-  if not host or vague or not given and authority:find(":$") then
+  local is_unknown = authority:find("\0", 1, true) and not authority:find("^[^\0]*:[^:]*@[^\0]*$")
+  if not host or is_unknown or not given and authority:find(":$") then
     return self:add_unknown(text or shape)
   end
   local number = math.tointeger(tonumber(port)) or PORTS[scheme]
@@ -102,10 +103,11 @@ end
 ---@param command shell.Command
 ---@return boolean
 local function stays_here(command)
-  local _, unsure = uses_of(command)
-  return not (unsure.reads or unsure.writes)
+  local _, unknown = uses_of(command)
+  return not (unknown.reads or unknown.writes)
 end
 
+---By the `reaches` of a record.
 ---@type table<string, fun(urls: calls.URLs, reading: shell.Reading, words: shell.Word[])>
 local FETCHERS = {}
 
@@ -127,7 +129,6 @@ function FETCHERS.curl(urls, reading, words)
     if reading.flags[name] then urls:add_unknown(("%s %s"):format(reading.command.name, name)) end
   end
 end
-FETCHERS.wget = FETCHERS.curl
 
 ---HTTPie and its like: a method may come first, and `:3000/x` is on localhost.
 function FETCHERS.http(urls, reading, words)
@@ -141,7 +142,6 @@ function FETCHERS.http(urls, reading, words)
     end
   end
 end
-FETCHERS.https, FETCHERS.xh, FETCHERS.xhs = FETCHERS.http, FETCHERS.http, FETCHERS.http
 
 function FETCHERS.ssh(urls, reading, words)
   for _, option in ipairs(arguments.values(reading, "-o")) do
@@ -164,7 +164,6 @@ function FETCHERS.scp(urls, _, words)
     urls:remote(word)
   end
 end
-FETCHERS.rsync = FETCHERS.scp
 
 function FETCHERS.sftp(urls, _, words)
   local word = words[#words]
@@ -183,7 +182,6 @@ function FETCHERS.nc(urls, reading, words)
     urls:add((host.shape or host.text) .. (tonumber(port) and ":" .. port or ""), "tcp", host.text)
   end
 end
-FETCHERS.ncat, FETCHERS.netcat, FETCHERS.telnet = FETCHERS.nc, FETCHERS.nc, FETCHERS.nc
 
 local REACHING = tables.set({ "clone", "fetch", "pull", "push", "ls-remote" })
 local NAMING = tables.set({ "remote", "submodule" })
@@ -273,7 +271,7 @@ function URLs:command(command)
     if scheme then self:add(host .. ":" .. port, scheme) end
   end
   if command.name == "" or command.calls_function then return end
-  local fetcher = FETCHERS[command.program]
+  local fetcher = FETCHERS[(lookup.record(command.program) or {}).reaches]
   if fetcher then
     local reading = arguments.read(command)
     return fetcher(self, reading, arguments.words(reading))

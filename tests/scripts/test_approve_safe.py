@@ -76,7 +76,7 @@ class ReadOnly(Project):
                 "rg has the option --pre",
                 "it writes x",
                 "/etc/hosts is outside the project",
-                "make is not known only to look",
+                "make is not known to be read-only",
             ],
         )
 

@@ -66,6 +66,11 @@ if ls; then echo stub; fi
 x=stub ls; echo "$x"
 eval 'echo stub'; trap 'echo stub' EXIT
 ls 2>&1 >&2 stub
+[\¶[ -v 'a[$(stub)]' ]]
+c[[ <<E ]]a¶stub¶E+
+{x\¶}>out stub
+ls; stub\
+printf $x-v 'a[$(stub)]' b
 """.strip()
     .replace("\n", "\0")
     .replace("¶", "\n")

@@ -24,7 +24,7 @@ end
 
 ---It is not on the disk, and the call brings no folder there that could hold it.
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@param p string
 ---@return boolean
 function M.is_absent(call, use, p)
@@ -50,7 +50,7 @@ function M.is_tested(call, p)
 end
 
 ---Whether a use comes about only where there is no file, as in `[ -f .env ] || cp .env.example .env`.
----@param use tool.Use
+---@param use shell.Use
 ---@return boolean
 function M.waits_for_absence(use)
   for _, condition in ipairs(use.command.runs_if) do

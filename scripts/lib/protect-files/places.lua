@@ -10,7 +10,7 @@ local M = {}
 ---@class protect.Call
 ---@field options table
 ---@field marked string[] all that the options secrets, read_only and ask add
----@field uses tool.Use[]
+---@field uses shell.Use[]
 ---@field commands shell.Command[]
 ---@field script string? the script file whose use is being judged
 ---@field made table<string, true> the fixtures and copies of examples that it has written so far

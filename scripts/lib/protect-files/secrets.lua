@@ -36,7 +36,7 @@ function M.is_certificate(place, remote)
 end
 
 ---Whether each line is NAME=VALUE or a comment: cutting at `=` would leave any other line whole.
----@param use tool.Use
+---@param use shell.Use
 ---@param place protect.Place
 ---@return boolean
 local function has_only_settings(use, place)
@@ -50,7 +50,7 @@ end
 
 ---Whether a copy is a dotenv file on this machine too, as a backup or another worktree's is.
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@return boolean
 local function stays_secret(call, use)
   for _, copy in ipairs(use.remote and {} or call.uses) do
@@ -63,7 +63,7 @@ local function stays_secret(call, use)
 end
 
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@param place protect.Place
 local function judge_read(call, use, place)
   local p, command = place.path, use.action == "read" and use.command
@@ -82,7 +82,7 @@ end
 
 ---Whether the command that writes a file takes it from an example.
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@return boolean
 local function follows_example(call, use)
   if not use.command or use.action == "remove" or use.action == "move" then return false end
@@ -98,7 +98,7 @@ end
 
 ---A command may make a file where there is none. What it fills from an example is no secret yet.
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@param place protect.Place
 local function judge_replacing(call, use, place)
   local p, example = place.path, follows_example(call, use)
@@ -115,7 +115,7 @@ local function judge_replacing(call, use, place)
 end
 
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@param place protect.Place
 local function judge_write(call, use, place)
   local p, status = place.path, fs.stat(place.path)
@@ -138,7 +138,7 @@ local function judge_write(call, use, place)
 end
 
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@param place protect.Place it holds secrets, or lies among credentials
 function M.judge(call, use, place)
   if use.action == "test" or M.is_certificate(place, use.remote) then return end

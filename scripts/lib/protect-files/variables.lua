@@ -69,7 +69,7 @@ local function is_within(command, outer)
 end
 
 ---What a shell loads, any of its commands may print. A program keeps it to itself and its children.
----@param use tool.Use
+---@param use shell.Use
 ---@param commands shell.Command[] all of the call
 ---@return boolean
 function M.may_be_shown(use, commands)

@@ -101,7 +101,7 @@ local function held_by(call, folder)
 end
 
 ---@param call protect.Call
----@param use tool.Use
+---@param use shell.Use
 ---@param place protect.Place
 function M.judge(call, use, place)
   local p, action = place.path, use.action

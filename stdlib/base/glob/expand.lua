@@ -106,7 +106,7 @@ end
 ---@param folder string? where a relative one starts; its name is never read as a pattern
 ---@param search glob.Search? an empty table will do
 ---@return string[] paths sorted, and shared by the search: leave the list as it is
----@return string? doubt why there may be more
+---@return string? problem why there may be more
 return function(pattern, folder, search)
   search = search or {}
   search.budget = search.budget or BUDGET

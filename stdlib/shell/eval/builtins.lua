@@ -1,7 +1,9 @@
 -- The builtins that set the shell's variables, or run code in it.
 
+local arguments = require("shell.programs.arguments")
 local code = require("shell.eval.code")
 local getopt = require("shell.programs.options").parse
+local lookup = require("shell.programs.lookup")
 local scope = require("shell.eval.scope")
 local values = require("shell.eval.values")
 local variables = require("shell.eval.variables")
@@ -9,10 +11,12 @@ local variables = require("shell.eval.variables")
 ---@type table<string, fun(w: shell.Walk, command: shell.Command, env: table<string, string>?)>
 local BUILTINS = {}
 
+---A builtin's options end at its first operand.
 ---@param command shell.Command
----@param spec string
 ---@return shell.Options
-local function options_of(command, spec) return getopt(command.argv, spec, 2, 1) end
+local function options_of(command)
+  return getopt(command.argv, (lookup.record(command.name) or {}).options or "", 2, 1)
+end
 
 ---A builtin has set the variable that this word names, to a value that is not known.
 ---@param w shell.Walk
@@ -23,7 +27,7 @@ local function clobber(w, word, name, guess)
   if not word then return end
   name = name or word.text
   if not name:find("^[%w_]+$") and not name:find("^[%w_]+=") then
-    values.rare("arithmetic").expand_again(w, name)
+    values.rare("arithmetic").expand_again(w, word.shape or name)
     w:may_hide("it sets a variable whose name is not plain")
   end
   if word.shape and not word.shape:find("^[%w_]+[[=]") then return scope.forget(w) end
@@ -46,7 +50,7 @@ BUILTINS["["] = BUILTINS.test
 local NUMERIC = { integer = true, float = true }
 
 function BUILTINS.declare(w, command)
-  local options = options_of(command, "")
+  local options = options_of(command)
   local flags = options.flags
   local transforms = flags["-n"] and command.name ~= "export"
     or flags["-i"]
@@ -71,7 +75,7 @@ function BUILTINS.declare(w, command)
   end
   if not transforms then return end
   w:may_hide("it gives a variable an attribute that changes what is put in it")
-  w.job.opaque = true
+  w.job.has_attributes = true
   if flags["-n"] then scope.forget(w) end
 end
 
@@ -82,25 +86,19 @@ end
 ---Builtins that set what their operands name, what an option names, and one more variable.
 ---Those with `lines` take the value from their stdin.
 local SETTERS = {
-  read = {
-    "-a= -d= -i= -n= -N= -p= -t= -u=",
-    operands = true,
-    option = "-a",
-    also = "REPLY",
-    lines = true,
-  },
-  mapfile = { "-d= -n= -O= -s= -u= -C= -c=", operands = true, also = "MAPFILE", lines = true },
-  readarray = { "-d= -n= -O= -s= -u= -C= -c=", operands = true, also = "MAPFILE", lines = true },
-  getopts = { "", operands = true, also = "OPTARG" },
-  unset = { "", operands = true },
-  printf = { "-v=", option = "-v" },
-  print = { "-v= -u= -f= -C= -x= -X=", option = "-v" },
-  wait = { "-p=", option = "-p" },
+  read = { operands = true, option = "-a", also = "REPLY", lines = true },
+  mapfile = { operands = true, also = "MAPFILE", lines = true },
+  readarray = { operands = true, also = "MAPFILE", lines = true },
+  getopts = { operands = true, also = "OPTARG" },
+  unset = { operands = true },
+  printf = { option = "-v" },
+  print = { option = "-v" },
+  wait = { option = "-p" },
 }
 
 for name, setter in pairs(SETTERS) do
   BUILTINS[name] = function(w, command)
-    local options = options_of(command, setter[1])
+    local options = options_of(command)
     local first = command.words[2]
     if first and not first.known then BUILTINS.test(w, command) end
     local item = (options.at[2] or options.flags["-a"] or options.flags["-A"]) and "[^%s,:]+" or nil
@@ -150,7 +148,7 @@ local function switch(w, name, on)
 end
 
 function BUILTINS.shopt(w, command)
-  local on = command.name == "setopt" or options_of(command, "").flags["-s"] ~= nil
+  local on = command.name == "setopt" or options_of(command).flags["-s"] ~= nil
   for _, name in ipairs(command.argv) do
     if on or command.argv[2] == "-u" or command.name == "unsetopt" then switch(w, name, on) end
   end
@@ -158,7 +156,7 @@ end
 BUILTINS.setopt, BUILTINS.unsetopt = BUILTINS.shopt, BUILTINS.shopt
 
 function BUILTINS.emulate(w, command)
-  local options = getopt(command.argv, "-c= -o=")
+  local options = arguments.read(command)
   if (options.operands[1] or "zsh") ~= "zsh" then scope.set(w, "!split", true) end
   for _, given in ipairs(options.given) do
     if given.name == "-c" and given.value then code.run(w, command, command.words[given.at]) end
@@ -166,7 +164,7 @@ function BUILTINS.emulate(w, command)
 end
 
 function BUILTINS.set(w, command)
-  local options = options_of(command, "-o= -A=")
+  local options = options_of(command)
   for _, given in ipairs(options.given) do
     switch(w, given.name == "-a" and "allexport" or given.value or "", true)
   end
@@ -199,7 +197,7 @@ BUILTINS["."] = BUILTINS.source
 ---A trap's code may run at any time from here on, so it is followed at the end, with the
 ---values that either stayed as they were or were set only since.
 function BUILTINS.trap(w, command)
-  local options = options_of(command, "")
+  local options = options_of(command)
   local action = options.at[2] and command.words[options.at[1]]
   if not action or action.text == "-" or options.flags["-p"] then return end
   local then_known = {}

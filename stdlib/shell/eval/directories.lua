@@ -16,8 +16,8 @@ local function only_match(w, word, folder)
   local glob = word.known and word.globs and #word.globs == 1 and word.globs[1]
   if not glob or folder:find("\0", 1, true) then return nil end
   w.job.search = w.job.search or {}
-  local found, doubt = require("base.glob.expand")(glob, folder, w.job.search)
-  if doubt or found[2] then return nil end
+  local found, problem = require("base.glob.expand")(glob, folder, w.job.search)
+  if problem or found[2] then return nil end
   return found[1] or not glob:find("[*?]") and word.text or nil
 end
 

@@ -28,7 +28,7 @@ local MAX_MERGED = 16 -- globs that a guess takes over from each earlier value
 ---@param value any
 function M.set(w, name, value)
   if name == "IFS" then M.set(w, "!ifs", true) end
-  if w.job.opaque and name:find("^[%a_]") then value = nil end
+  if w.job.has_attributes and name:find("^[%a_]") then value = nil end
   local trail, old, env = w.trail, w.variables[name], w.variables[":env"]
   if old == value then return end
   trail[#trail + 1] = name

@@ -226,8 +226,8 @@ return function(w, reading, env)
   if not text and run_words(inside, words, wrapper, env) then
     -- What seemed the program may be the value of a long option that the record lacks.
     local first = reading.at[1]
-    local unsure = first and arguments.may_be_value(reading, first)
-    if at and at > 0 and unsure and reading.command.argv[first - 1]:find("^%-%-.") then
+    local may_be_value = first and arguments.may_be_value(reading, first)
+    if at and at > 0 and may_be_value and reading.command.argv[first - 1]:find("^%-%-.") then
       local rest = tables.slice(reading.command.words, first + 1)
       if rest[1] and not rest[1].text:find("^%-") then
         run_words(inside, tables.slice(rest, at), wrapper, env)

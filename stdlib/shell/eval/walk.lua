@@ -61,7 +61,7 @@ Walk.__index = Walk
 ---@field alias shell.AliasLookup?
 ---@field hidden string? the first thing that may run a command which is not in the list
 ---@field search glob.Search?
----@field opaque boolean? an assignment may no longer mean what it says
+---@field has_attributes boolean? so an assignment may no longer mean what it says
 
 ---Puts what a part that is no plain text expands to.
 ---@param b shell.Builder
@@ -149,7 +149,8 @@ function Walk.run(w, words, env)
   end
   local whole = program and (program.shape or program.text) or ""
   local name = whole:match("^.*/(.*)") or whole
-  if name:find("\0", 1, true) or program and program.glob and name:find("[*?[(]") then
+  local is_syntax = name:find("^[%w_[]+%[") -- Bash reads on to a closing bracket, blanks and all
+  if is_syntax or name:find("\0", 1, true) or program and program.glob and name:find("[*?[(]") then
     name = nil
   end
   local command = {

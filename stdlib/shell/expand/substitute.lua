@@ -2,7 +2,7 @@
 
 local code = require("shell.eval.code")
 local fields = require("shell.expand.fields")
-local getopt = require("shell.programs.options").parse
+local arguments = require("shell.programs.arguments")
 local parameter = require("shell.expand.parameter")
 local scope = require("shell.eval.scope")
 local values = require("shell.eval.values")
@@ -25,7 +25,7 @@ end
 
 ---Its name is some name.
 function PRINTS.mktemp(command, w)
-  local options = getopt(command.argv, "-p= --tmpdir=? --suffix= -t")
+  local options = arguments.read(command)
   local flags, template = options.flags, command.words[options.at[1]]
   local folder = flags["-p"] or flags["--tmpdir"]
   for _, word in ipairs(command.words) do

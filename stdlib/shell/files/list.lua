@@ -8,17 +8,10 @@ local MAX_USES = 60000 -- that globs may bring a call up to
 
 ---@alias shell.Access "reads"|"writes"
 
----One file's share in a use.
----@class shell.FileUse
----@field action shell.Action
----@field path string a shape
----@field use shell.Use? if a command makes it
----@field from string? the path of what is copied or moved there
-
 ---@class shell.Files
 ---@field reads { paths: string[], shapes: string[], complete: boolean }
 ---@field writes { paths: string[], shapes: string[], complete: boolean }
----@field uses shell.FileUse[] in order, those on other machines too
+---@field uses shell.Use[] in order, those on other machines too
 ---@field unknown tool.Unknown[]
 ---@field search table what the globs' expansions share
 ---@field seen table<shell.Access|"globs", table<string, true>>
@@ -59,7 +52,6 @@ local ACCESS = {
   reads = tables.set({ "read", "copy", "load", "test", "edit", "move" }),
   writes = tables.set({ "create", "write", "append", "edit", "remove", "move", "mode" }),
 }
-Files.ACCESS = ACCESS
 
 ---@param action shell.Action
 ---@param shape string absolute
@@ -67,16 +59,17 @@ Files.ACCESS = ACCESS
 ---@param from string?
 function Files:add(action, shape, use, from)
   if NO_FILES[shape] or shape:find("^/dev/fd/") then return end
-  table.insert(self.uses, { action = action, path = shape, use = use, from = from })
-  if use and use.remote then return end
+  local own = tables.copy(use or {})
+  own.action, own.path, own.from, own.globs = action, shape, from, nil
+  own.reads, own.writes = ACCESS.reads[action] or false, ACCESS.writes[action] or false
+  table.insert(self.uses, own)
+  if own.remote then return end
   local known = not shape:find("\0", 1, true)
   for way, actions in pairs(ACCESS) do
     if actions[action] and not self.seen[way][shape] then
       self.seen[way][shape] = true
       table.insert(known and self[way].paths or self[way].shapes, shape)
-      if not known then
-        self:add_unknown(way, "a path is only partly known", use and use.command)
-      end
+      if not known then self:add_unknown(way, "a path is only partly known", own.command) end
     end
   end
 end

@@ -28,7 +28,7 @@ end
 ---@param use shell.Use
 ---@param search glob.Search
 ---@return string[] paths
----@return string? doubt
+---@return string? problem
 local function on_disk(glob, use, search)
   local base = glob:find("^/") and "/" or use.base --[[@as string]]
   if use.remote or (base .. glob):find("\0", 1, true) then return {} end
@@ -40,9 +40,9 @@ end
 ---@param use shell.Use
 ---@param search glob.Search
 ---@return string[] paths shapes
----@return string? doubt why there may be more
+---@return string? unknown why there may be more
 function M.of_use(use, search)
-  local paths, doubt = {}, nil
+  local paths, unknown = {}, nil
   local exact = use.word.known and not use.path:find("\0", 1, true)
   for _, glob in ipairs(use.globs) do
     local shape, wild = shape_of(glob)
@@ -50,14 +50,14 @@ function M.of_use(use, search)
     if wild then
       found, problem = on_disk(glob, use, search)
     end
-    doubt = doubt or problem
+    unknown = unknown or problem
     for _, path in ipairs(found) do
       paths[#paths + 1] = path:find("/..", 1, true) and place.of(path, "/") or path
     end
     if not (found[1] or exact and wild) then paths[#paths + 1] = place.of(shape, use.base) end
   end
   if not (exact and paths[1]) then paths[#paths + 1] = use.path end
-  return paths, doubt
+  return paths, unknown
 end
 
 ---What a search for a name with an open end, such as `.e*`, finds in the first two levels; or

@@ -20,11 +20,16 @@ local place = require("shell.eval.place")
 ---| "move" # away
 ---| "mode" # or its owner
 
+---What is done to a file. In a call's list there is one for each file that a glob matches.
 ---@class shell.Use
 ---@field action shell.Action
 ---@field path string a shape
----@field word shell.Word
+---@field word shell.Word absent, with `command`, for a tool's own file
 ---@field command shell.Command whose word that is
+---@field reads boolean? whether the action does so; this and the next three are for a call's list
+---@field writes boolean?
+---@field resolved string? the path with its symlinks followed; nil for a shape, or on another machine
+---@field from string? the path of what is copied or moved there
 ---@field tree boolean? it goes for all that is below a folder too
 ---@field selects shell.Selection? it goes for what a search finds below `path`
 ---@field source shell.Use? what is copied or moved there

@@ -55,7 +55,7 @@ function M.special(p, parts, c)
     M.interpolated(p, parts, c)
   elseif c == "\\" then
     local escaped = text:sub(at + 1, at + 1)
-    if escaped ~= "\n" then add(parts, escaped == "" and c or escaped, true) end
+    if escaped ~= "\n" then add(parts, escaped == "" and not p.zsh and c or escaped, true) end
     p.at = at + 1 + #escaped
   elseif c == "$" or c == "`" or (c == "<" or c == ">") and text:sub(at + 1, at + 1) == "(" then
     p:expansion(parts)

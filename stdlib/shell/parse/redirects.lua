@@ -57,14 +57,17 @@ function M.read(p, node)
   return true
 end
 
----Reads a redirection that keeps its descriptor in an array, as in `{fds[i]}>file`.
+---Reads a redirection whose variable was taken for a word: `{fds[i]}>file`, or one on a continued line.
 ---@param p shell.Parser
 ---@param node shell.Node
 ---@param word shell.Token the one that has just been read
 ---@return boolean # whether that word was the array's element
 function M.read_after_element(p, node, word)
   local written = p.text:find("^[<>]", p.at) and p.text:sub(word.from, word.to):gsub("\\\n", "")
-  local name = written and not p.zsh and written:match("^{([%a_][%w_]*)%[.*%]}$")
+  local name = written
+    and (
+      written:match("^{([%a_][%w_]*)}$") or not p.zsh and written:match("^{([%a_][%w_]*)%[.*%]}$")
+    )
   if not (name and M.read(p, node)) then return false end
   local redirect = node.redirects[#node.redirects]
   redirect.fd, redirect.element = "{" .. name .. "}", word

@@ -28,6 +28,7 @@ local M = {}
 ---@field files string? a function of files/special_cases/, where `operands` does not say all
 ---@field default_file string? the file that it writes if it is given none
 ---@field mounts string[]? options that show a local path to the command that it runs
+---@field reaches string? the function of calls/urls.lua that finds the addresses among its operands
 ---@field addresses string[]? options whose values are addresses that it reaches
 ---@field detours string[]? options with which it may reach hosts that the command does not name
 ---@field partial boolean? it may touch other files too, as may any with no `operands`

@@ -135,8 +135,8 @@ function AllowedPaths:matches(word, base)
   end
   self:path(word.text, base)
   self:spares_secrets(pattern)
-  local paths, doubt = expand(pattern, base, self.search)
-  need(not doubt, "%s", doubt)
+  local paths, problem = expand(pattern, base, self.search)
+  need(not problem, "%s", problem)
   local names, skipped = {}, pattern:find("^/") and 0 or #base + 1
   for i, path in ipairs(paths) do
     self:path(path, base)

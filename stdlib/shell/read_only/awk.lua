@@ -37,8 +37,14 @@ end
 ---@param token string
 ---@return "division"|"pattern"|"either"
 local function slash_after(token)
-  local unclear = token == ")" or token == "++" or token == "--" or token == "$" or token == "/"
-  if unclear or FUNCTIONS[token] or token == "case" or token == "return" then return "either" end
+  local is_ambiguous = token == ")"
+    or token == "++"
+    or token == "--"
+    or token == "$"
+    or token == "/"
+  if is_ambiguous or FUNCTIONS[token] or token == "case" or token == "return" then
+    return "either"
+  end
   return token:find('^[%w_."%]]') and not KEYWORDS[token] and "division" or "pattern"
 end
 

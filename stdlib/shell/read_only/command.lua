@@ -12,7 +12,7 @@ local operand_checks = require("shell.read_only.operand_checks")
 
 local need = AllowedPaths.need
 
-local LOOKING = tables.set({ "none", "read", "test", "select" })
+local HARMLESS = tables.set({ "none", "read", "test", "select" })
 local OWN_GRAMMAR = tables.set({ "printf", "test" })
 
 ---@param level shell.Reading
@@ -39,7 +39,7 @@ local function check_options(level, proof, place)
     local number = name:find("^%-%d$") and option_in(level, "read_only", "-#")
     need(number or option_in(level, "read_only", name), "%s has the option %s", argv[1], name)
     local action = value and (record.values or {})[name] or "none"
-    need(LOOKING[action], "%s writes with %s", argv[1], name)
+    need(HARMLESS[action], "%s writes with %s", argv[1], name)
     local is_file = action ~= "none" and action ~= "select"
     if value and value == argv[given.at] then
       -- Another system's program may take no value there, or no option after an operand.
@@ -64,8 +64,8 @@ local function check_spelling(level, last)
   for _, given in ipairs(level.given) do
     local apart = given.value == argv[given.at]
     local pair = apart and (option_in(level, "options", given.name) or {}).takes == "=="
-    for at = given.at - (pair and 1 or 0), given.last and given.last + 1 or given.at do
-      read[at] = read[at] or apart or given.last or level.record.syntax == "find"
+    for at = given.at - (pair and 1 or 0), given.at do
+      read[at] = read[at] or apart or level.record.syntax == "find"
     end
   end
   for at = level.first, last do
@@ -84,7 +84,7 @@ local function check_operands(reading, proof, place)
   local record, name = reading.record, reading.command.argv[1]
   local kind = record.operand_check
   local check = operand_checks[kind] or git[kind] or packages[kind] or services[kind]
-  need(kind or not record.subcommands, "%s has no subcommand that only looks", name)
+  need(kind or not record.subcommands, "%s has no subcommand that is read-only", name)
   local are_files = not kind or check(reading, proof, place) == "files"
   local actions = record.operands or { "none" }
   local shift = arguments.has(reading, record.instead) and 1 or 0
@@ -93,7 +93,7 @@ local function check_operands(reading, proof, place)
     local is_pattern = action == "none" and i + shift < #actions
     local is_file = are_files and not is_pattern
     need(not operand:find("^%-.") or is_pattern and reading.dashes, "%s has %s", name, operand)
-    need(not is_file or LOOKING[action], "%s writes to an operand", name)
+    need(not is_file or HARMLESS[action], "%s writes to an operand", name)
     if is_file then proof.allowed:file(operand, place) end
   end
 end
@@ -141,7 +141,7 @@ end
 local function record_of(command, proof)
   local name, record = command.argv[1], lookup.record(command.program) or {}
   local itself = name == command.program or options.compile(record.same or "")[name]
-  need(itself and record.read_only, "%s is not known only to look", name)
+  need(itself and record.read_only, "%s is not known to be read-only", name)
   proof.allowed:program(name, command.place)
   return record
 end
@@ -165,7 +165,7 @@ return function(command, proof)
   local whole = table.concat({ name, table.unpack(reading.subcommand) }, " ")
   local level, last = reading, #command.argv ---@type shell.Reading?, integer
   while level do
-    need(level.record.read_only, "%s is not known only to look", whole)
+    need(level.record.read_only, "%s is not known to be read-only", whole)
     need(level == reading or not level.dashes, "%s has -- before its subcommand", name)
     proof.allowed:lacks(level.record.obeys or {}, place)
     check_options(level, proof, place)

@@ -23,11 +23,7 @@ local M = {}
 
 function M.text() end
 
----The walk lists the command by itself, but only guesses how xargs splits a text.
-function M.command(reading)
-  local stdin = reading.record.runs.reader == "xargs" and reading.command.stdin
-  usual(not (stdin and stdin.body), reading)
-end
+function M.command() end -- the walk lists the command by itself
 
 function M.nothing(reading) each_matches(reading, "", 0) end
 
@@ -152,12 +148,7 @@ function M.tree(reading)
   return "files"
 end
 
----Finds differ on where a command ends: at a plus after more than `{}`, or after -ok.
 function M.find(reading, proof, place)
-  local argv = reading.command.argv
-  for i, word in ipairs(argv) do
-    usual(word ~= "-ok" and (word ~= "+" or argv[i - 1] == "{}"), reading)
-  end
   for _, name in ipairs(values(reading, "-newer")) do
     proof.allowed:path(name, place)
   end

@@ -12,7 +12,7 @@ local M = {}
 ---@param holds any
 ---@param reading shell.Reading
 function M.usual(holds, reading)
-  need(holds, "%s may do more than look with these arguments", reading.command.argv[1])
+  need(holds, "%s is not known to be read-only with these arguments", reading.command.argv[1])
 end
 
 ---@param reading shell.Reading

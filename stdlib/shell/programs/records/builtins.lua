@@ -3,7 +3,7 @@
 local NONE = { "none" }
 local NO_FILES = { operands = NONE }
 local HARMLESS = { operands = NONE, read_only = "", operand_check = "anything" }
-local LEAVES = { operands = NONE, read_only = "", operand_check = "number" }
+local LINES = { options = "-d= -n= -O= -s= -u= -C= -c=", operands = NONE }
 local TESTS = { operands = NONE, read_only = "", operand_check = "test" }
 
 ---@type table<string, shell.Program>
@@ -12,9 +12,9 @@ return {
   ["["] = TESTS,
   alias = NO_FILES,
   basename = HARMLESS,
-  ["break"] = LEAVES,
+  ["break"] = NO_FILES,
   cd = { operands = NONE, read_only = "", operand_check = "cd" },
-  continue = LEAVES,
+  continue = NO_FILES,
   date = {
     options = "-d|--date= -I=?",
     operands = NONE,
@@ -31,8 +31,9 @@ return {
     read_only = "-a -c -d -h -k -m -s -x --summarize --human-readable --apparent-size",
   },
   echo = HARMLESS,
+  emulate = { options = "-c= -o=" },
   eval = NO_FILES,
-  exit = LEAVES,
+  exit = { operands = NONE, read_only = "", operand_check = "number" },
   export = NO_FILES,
   expr = HARMLESS,
   ["false"] = HARMLESS,
@@ -51,13 +52,13 @@ return {
       --group-directories-first --human-readable --recursive --reverse --sort \z
       --time-style",
   },
-  mapfile = NO_FILES,
-  mktemp = NO_FILES,
+  mapfile = LINES,
+  mktemp = { options = "-p= --tmpdir=? --suffix= -t", operands = NONE },
   nproc = HARMLESS,
   popd = NO_FILES,
-  print = NO_FILES,
+  print = { options = "-v= -u= -f= -C= -x= -X=", operands = NONE },
   printenv = NO_FILES,
-  printf = { operands = NONE, read_only = "", operand_check = "printf" },
+  printf = { options = "-v=", operands = NONE, read_only = "", operand_check = "printf" },
   ps = {
     options = "-o= -p= -u= --sort=",
     operands = NONE,
@@ -66,14 +67,14 @@ return {
   },
   pushd = NO_FILES,
   pwd = HARMLESS,
-  read = { operands = NONE, read_only = "-r", operand_check = "variables" },
-  readarray = NO_FILES,
+  read = { options = "-a= -d= -i= -n= -N= -p= -t= -u=", operands = NONE },
+  readarray = LINES,
   readlink = { operands = NONE, read_only = "-e -f -m -n" },
   readonly = NO_FILES,
   realpath = { operands = NONE, read_only = "-e -m -q -s" },
   ["return"] = NO_FILES,
   seq = HARMLESS,
-  set = { options = "-o=", operands = NONE, read_only = "-e -o -u", operand_check = "set" },
+  set = { options = "-o= -A=", operands = NONE, read_only = "-e -o -u", operand_check = "set" },
   shift = NO_FILES,
   shopt = NO_FILES,
   sleep = HARMLESS,
@@ -106,7 +107,7 @@ return {
   uname = HARMLESS,
   unset = NO_FILES,
   uptime = { operands = NONE, read_only = "", operand_check = "nothing" },
-  wait = NO_FILES,
+  wait = { options = "-p=", operands = NONE },
   whereis = NO_FILES,
   which = { operands = NONE, read_only = "-a", operand_check = "text" },
   whoami = HARMLESS,

@@ -51,6 +51,7 @@ local COMMITS = {
 
 ---@type shell.Program
 local GIT = {
+  reaches = "git",
   names = { "hub" },
   options = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --attr-source= \z
     --super-prefix= --exec-path=? -p|--paginate -P|--no-pager --bare --no-optional-locks \z

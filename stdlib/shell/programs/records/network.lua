@@ -1,16 +1,20 @@
 -- The programs that reach other machines.
 
+local HTTPIE, SOCKET = { reaches = "http" }, { reaches = "nc" }
+
 ---@type table<string, shell.Program>
 return {
   ssh = {
     names = { "autossh" },
     options = "-B= -b= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -P= -p= -Q= -R= -S= -W= -w=",
     runs = { at = 2, joins = true, shell = true, remote = true },
+    reaches = "ssh",
   },
   scp = {
     options = "-i= -P= -o= -F= -J= -l= -c= -S= -D= -X=",
     operands = { "copy" },
     files = "remote_copy",
+    reaches = "scp",
   },
   rsync = {
     options = "-n|--dry-run --remove-source-files -e|--rsh= -f|--filter= --exclude= --include= \z
@@ -28,6 +32,7 @@ return {
       ["--log-file"] = "append",
     },
     files = "rsync",
+    reaches = "scp",
   },
   curl = {
     options = "-o|--output= -O|--remote-name --output-dir= -T|--upload-file= -K|--config= --url= \z
@@ -52,6 +57,7 @@ return {
       ["-K"] = "read",
     },
     files = "curl",
+    reaches = "curl",
     addresses = { "--url", "-x", "--preproxy", "--socks5", "--socks5-hostname", "--doh-url" },
     detours = { "-K", "--resolve", "--connect-to", "--expand-url" },
   },
@@ -71,9 +77,19 @@ return {
       ["-i"] = "read",
       ["--post-file"] = "read",
     },
+    reaches = "curl",
     detours = { "-i", "-H", "--span-hosts" },
     partial = true,
   },
+  http = HTTPIE,
+  https = HTTPIE,
+  xh = HTTPIE,
+  xhs = HTTPIE,
+  sftp = { reaches = "sftp" },
+  nc = SOCKET,
+  ncat = SOCKET,
+  netcat = SOCKET,
+  telnet = SOCKET,
   openssl = {
     options = "-in= -out= -keyout=",
     syntax = "go",

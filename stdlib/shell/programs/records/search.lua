@@ -21,7 +21,7 @@ return {
     operands = { "none" },
     values = { ["-fprint"] = "write", ["-fprintf"] = "write", ["-files0-from"] = "read" },
     files = "find",
-    read_only = "( ) ! -a -and -o -P -E -depth -empty -exec -executable -false -ls -maxdepth \z
+    read_only = "( ) ! -a -and -o -P -E -depth -empty -executable -false -ls -maxdepth \z
       -mindepth -mtime -name -newer -path -perm -print -print0 -printf -prune -quit \z
       -readable -regex -regextype -size -true -type -user -writable -xdev",
     operand_check = "find",

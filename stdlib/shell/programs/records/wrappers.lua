@@ -211,8 +211,6 @@ return {
     runs = { at = 1, reader = "xargs" },
     operands = NONE,
     values = { ["-a"] = "read" },
-    read_only = "-0 -I -L -n -P -r --no-run-if-empty",
-    operand_check = "command",
   },
   parallel = {
     options = "-j|--jobs|-P|--max-procs= -a|--arg-file= -I= -n|--max-args= -N= -L= -S|--sshlogin= \z
