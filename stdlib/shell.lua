@@ -3,6 +3,7 @@
 local arguments = require("shell.programs.arguments")
 local check = require("base.check")
 local getopt = require("shell.programs.options").parse
+local is_known = require("base.is_known")
 local literal = require("shell.parse.literal")
 local place = require("shell.eval.place")
 local project = require("runtime.project")
@@ -180,6 +181,13 @@ end
 function shell.path(command, word)
   if type(word) == "table" then word = word.shape or word.text end
   return place.of(word --[[@as string]], command.place)
+end
+
+---Whether a shape has no unknown stretch.
+---@param shape string
+---@return boolean
+function shell.is_known(shape)
+  return is_known(check.expect(shape, "string", "shell.is_known: the shape"))
 end
 
 ---Where a `find` command searches.

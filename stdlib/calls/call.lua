@@ -6,6 +6,7 @@ local answer = require("host.answer")
 local call_files = require("calls.files")
 local check = require("base.check")
 local edits = require("calls.edits")
+local is_known = require("base.is_known")
 local project = require("runtime.project")
 local repositories = require("base.repository")
 local run = require("runtime.run")
@@ -62,7 +63,7 @@ local git_settings = run.once(function() return {} end)
 function Call.alias(key, folder)
   local known = git_settings()
   if not known[folder] then
-    local repository = not folder:find("\0", 1, true) and repositories.find(folder)
+    local repository = is_known(folder) and repositories.find(folder)
     known[folder] = repositories.settings(repository or repositories.find(project.folder()))
   end
   local values = known[folder][key]

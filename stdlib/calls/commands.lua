@@ -1,6 +1,7 @@
 -- What shell commands do to the text of files, as far as the command line shows it. Each command
 -- is taken to run, once.
 
+local is_known = require("base.is_known")
 local PendingEdits = require("calls.pending_edits")
 local arguments = require("shell.programs.arguments")
 local filesystem = require("base.filesystem")
@@ -49,7 +50,7 @@ local function write(drafts, use, seen)
     if not appends then return text end
     return old and old .. text, problem
   end
-  drafts:change(path, { make = make, adds = text, is_partial = text:find("\0", 1, true) ~= nil })
+  drafts:change(path, { make = make, adds = text, is_partial = not is_known(text) })
 end
 
 ---@param drafts calls.PendingEdits
@@ -58,7 +59,7 @@ local function arrive(drafts, use)
   local from = assert(use.from)
   local there = use.action == "create" and not PendingEdits.has_run() and filesystem.stat(use.path)
   if there and arguments.read(use.command).flags["-n"] then return end -- it stays as it is
-  if from:find("\0", 1, true) or use.source.remote or use.command.program == "ln" then
+  if not is_known(from) or use.source.remote or use.command.program == "ln" then
     drafts:change_unknown(use.path)
   elseif use.source.action == "move" then
     drafts:move(from, use.path)
@@ -72,13 +73,11 @@ end
 return function(drafts, uses)
   local seen, moved = {}, {}
   for _, use in ipairs(uses) do
-    if use.from and not use.remote and not use.path:find("\0", 1, true) then
-      moved[use.from] = true
-    end
+    if use.from and not use.remote and is_known(use.path) then moved[use.from] = true end
   end
   for _, use in ipairs(uses) do
     local action, path = use.action, use.path
-    if use.command and not use.remote and not path:find("\0", 1, true) then
+    if use.command and not use.remote and is_known(path) then
       if action == "remove" or action == "move" and not moved[path] then
         drafts:delete(path)
       elseif use.from then

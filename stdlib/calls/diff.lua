@@ -3,6 +3,7 @@
 local arguments = require("shell.programs.arguments")
 local filesystem = require("base.filesystem")
 local grants = require("runtime.sandbox.grants")
+local is_known = require("base.is_known")
 local pathname = require("base.pathname")
 local place = require("shell.eval.place")
 
@@ -44,7 +45,7 @@ local function text_of(reading)
     word, folder = file_on_stdin(command)
   end
   local path = word and place.of(word.shape or word.text, folder)
-  local status = path and not path:find("\0", 1, true) and filesystem.stat(path)
+  local status = path and is_known(path) and filesystem.stat(path)
   if not (path and status and status.type == "file" and status.size <= MAX_SIZE) then return nil end
   return filesystem.read(path), not grants.allows_path("read", pathname.resolve(path) or path)
 end

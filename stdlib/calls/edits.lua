@@ -1,5 +1,6 @@
 -- What a call does to the text of files, by whichever tool.
 
+local is_known = require("base.is_known")
 local PendingEdits = require("calls.pending_edits")
 local adapters = require("agents.adapters")
 local add_commands = require("calls.commands")
@@ -104,9 +105,9 @@ end
 ---@param section calls.Section
 local function add_section(drafts, section)
   local path, adds = section.path, marked(section.hunks, "+")
-  if (path .. (section.to or "")):find("\0", 1, true) then return end
+  if not is_known(path .. (section.to or "")) then return end
   if section.action == "remove" then return drafts:delete(path, true) end
-  if section.unified or adds:find("\0", 1, true) then
+  if section.unified or not is_known(adds) then
     drafts:change_unknown(path, adds, marked(section.hunks, "-"))
   elseif section.action == "write" then
     drafts:change(path, { make = function() return adds end, adds = adds }, false)

@@ -4,6 +4,7 @@ local Files = require("shell.files.list")
 local check = require("base.check")
 local commands = require("shell.files.commands")
 local file = require("host.file")
+local is_known = require("base.is_known")
 local patch = require("calls.patch")
 local pathname = require("base.pathname")
 local place = require("shell.eval.place")
@@ -111,7 +112,7 @@ end
 function M.uses(files)
   local resolve = resolver()
   for _, use in ipairs(files.uses) do
-    local is_here = not use.remote and not use.path:find("\0", 1, true)
+    local is_here = not use.remote and is_known(use.path)
     use.resolved = use.resolved or is_here and resolve(use.path) or nil
   end
   return files.uses

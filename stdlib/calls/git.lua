@@ -2,6 +2,7 @@
 
 local arguments = require("shell.programs.arguments")
 local filesystem = require("base.filesystem")
+local is_known = require("base.is_known")
 local pathname = require("base.pathname")
 local place = require("shell.eval.place")
 local repositories = require("base.repository")
@@ -23,15 +24,13 @@ local M = {}
 ---@param repository base.Repository?
 ---@return boolean
 local function names_file(reading, folder, repository)
-  local name, is_known = reading.operands[1], arguments.words(reading)[1].known
+  local name, is_literal = reading.operands[1], arguments.words(reading)[1].known
   local is_file = name:find("^[.:/]")
     or name:find("[*]")
     or name:find("/$")
     or name:find("%a%.[a-w]%l?%l?%l?$")
-    or is_known
-      and not folder:find("\0", 1, true)
-      and filesystem.stat(pathname.join(folder, name))
-  if not (is_file and is_known and repository) then return is_file and true or false end
+    or is_literal and is_known(folder) and filesystem.stat(pathname.join(folder, name))
+  if not (is_file and is_literal and repository) then return is_file and true or false end
   for branch in pairs(repositories.refs(repository, "refs/heads/")) do
     if pathname.fold(branch) == pathname.fold(name) then return false end
   end
@@ -110,7 +109,7 @@ function M.effect_of(command)
   local find = EFFECTS[reading.subcommand[1]]
   if not find or reading.flags["--help"] then return nil end
   local folder = place.within(reading)
-  local is_here = not (folder:find("\0", 1, true) or reading.flags["--git-dir"] or command.remote)
+  local is_here = is_known(folder) and not (reading.flags["--git-dir"] or command.remote)
   local repository = is_here and repositories.find(folder) or nil
   local effect = find(reading, folder, repository)
   if not effect then return nil end

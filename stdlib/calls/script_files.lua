@@ -4,6 +4,7 @@ local arguments = require("shell.programs.arguments")
 local Call = require("calls.call")
 local filesystem = require("base.filesystem")
 local grants = require("runtime.sandbox.grants")
+local is_known = require("base.is_known")
 local lookup = require("shell.programs.lookup")
 local pathname = require("base.pathname")
 local place = require("shell.eval.place")
@@ -21,7 +22,7 @@ local MAX_SIZE = 256 * 1024
 ---@param path string a shape
 ---@return string?
 function M.text_of(call, path)
-  if path:find("\0", 1, true) then return nil end
+  if not is_known(path) then return nil end
   for _, edit in ipairs((call:edits())) do
     local text = edit.path == path and (edit.after() or table.concat(edit.added, "\n"))
     if text and text ~= "" then return text end

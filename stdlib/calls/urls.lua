@@ -1,6 +1,7 @@
 -- The addresses that a call reaches. A host that two programs could read in two ways is not guessed.
 
 local arguments = require("shell.programs.arguments")
+local is_known = require("base.is_known")
 local lookup = require("shell.programs.lookup")
 local place = require("shell.eval.place")
 local repositories = require("base.repository")
@@ -71,7 +72,7 @@ function URLs:add(shape, scheme, text)
   local authority, path = (rest or shape):match("^([^/?#]*)([^?#]*)")
   local host, port = host_of(authority)
   -- What is unknown before an @ may hold a slash, and a host of its own.
-  local is_unknown = authority:find("\0", 1, true) and not authority:find("^[^\0]*:[^:]*@[^\0]*$")
+  local is_unknown = not is_known(authority) and not authority:find("^[^\0]*:[^:]*@[^\0]*$")
   if not host or is_unknown or not given and authority:find(":$") then
     return self:add_unknown(text or shape)
   end
@@ -192,7 +193,7 @@ local NAMING = tables.set({ "remote", "submodule" })
 ---@return string[]
 local function remote_addresses(reading, name)
   local folder, addresses = place.within(reading), {}
-  local repository = not folder:find("\0", 1, true) and repositories.find(folder)
+  local repository = is_known(folder) and repositories.find(folder)
   local settings = repository and repositories.settings(repository) or {}
   for _, key in ipairs(tables.keys(settings)) do
     local remote, kind = key:match("^remote%.(.+)%.(%l*)url$")

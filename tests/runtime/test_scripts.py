@@ -39,7 +39,7 @@ MODULES = {
     "proc": "needs run trusted which",
     "re": "compile escape gmatch gsub match split test",
     "secrets": "declare file find mask masks",
-    "shell": "arguments commands files find_roots options path quote simple",
+    "shell": "arguments commands files find_roots is_known options path quote simple",
     "state": "project session",
     "tool": "asked commands edits effects files late read_only reads text urls writes",
     "final": "mask on",

@@ -5,6 +5,7 @@ local fs = require("fs")
 local git = require("git")
 local path = require("path")
 local scratch = require("scratch")
+local shell = require("shell")
 
 local M = {}
 
@@ -19,10 +20,6 @@ local M = {}
 ---By their roots.
 ---@alias guard.Checkouts table<string, guard.Checkout>
 
----@param shape string
----@return boolean
-local function is_known(shape) return not shape:find("\0", 1, true) end
-
 ---@param word shell.Word
 ---@return string
 local function shape_of(word) return word.shape or word.text end
@@ -32,7 +29,7 @@ local function shape_of(word) return word.shape or word.text end
 ---@param checkout table
 ---@return guard.Checkout
 local function add(checkouts, place, checkout)
-  checkout.root, checkout.previous = is_known(place) and path.resolve(place) or place, "\0"
+  checkout.root, checkout.previous = shell.is_known(place) and path.resolve(place) or place, "\0"
   checkout.branches = checkout.branches or {}
   checkout.exempt = checkout.exempt or scratch.holds(checkout.root)
   checkouts[checkout.root] = checkout
@@ -44,7 +41,7 @@ end
 ---@param place string a shape
 ---@return guard.Checkout
 function M.find(checkouts, place)
-  if not is_known(place) then
+  if not shell.is_known(place) then
     return checkouts[place] or add(checkouts, place, { branch = "\0" })
   end
   local folder = path.resolve(place) or place
@@ -124,7 +121,7 @@ function MOVES.switch(call)
   if name == "-" or name == "@{-1}" then return go(checkout, checkout.previous) end
   if own["-t"] then name = name:match("/(.*)") or name end
   -- A name that is no local branch may be a remote's, or a slip that leaves HEAD where it is.
-  if checkout.branches[name] or not is_known(name) or call.protects(name) then
+  if checkout.branches[name] or not shell.is_known(name) or call.protects(name) then
     return go(checkout, name)
   end
   try_to_go(call, name)
@@ -167,7 +164,7 @@ function MOVES.init(call, checkouts)
   local named = call.own["-b"] or call.own["--initial-branch"]
   local folder = call.words[named and not named[1] and 2 or 1]
   local place = folder and call.path(folder) or call.place
-  if not is_known(place) or not fs.stat(place .. "/.git") then
+  if not shell.is_known(place) or not fs.stat(place .. "/.git") then
     add(checkouts, place, { exempt = true })
   end
 end

@@ -53,7 +53,7 @@ end
 ---@param branch string? a shape
 local function keep_off(call, deed, branch)
   if not branch or not call.protects(branch) then return end
-  if branch:find(UNKNOWN, 1, true) then
+  if not shell.is_known(branch) then
     return cannot_tell(call, ("which branch this command would %s."):format(deed))
   end
   refuse(
@@ -71,7 +71,7 @@ end
 local function hold_to(call, option, what, text)
   local pattern, first = call.options[option], text:match("^[^\n]*")
   if not pattern or re.test((text:gsub(UNKNOWN, "0")), pattern) then return end
-  if text:find(UNKNOWN, 1, true) then
+  if not shell.is_known(text) then
     return cannot_tell(call, ("whether the %s fits the pattern %s"):format(what, pattern))
   end
   refuse(call, option, ("the %s '%s': it must fit the pattern %s"):format(what, first, pattern))
@@ -85,7 +85,7 @@ local function text_of_file(call, name)
   if name == "-" or name == "/dev/stdin" then
     return body and (body.shape or body.text) or UNKNOWN
   end
-  local readable = not file:find(UNKNOWN, 1, true) and path.inside(file)
+  local readable = shell.is_known(file) and path.inside(file)
   for _, edit in ipairs((tool.edits())) do
     if edit.path == file and edit.kind ~= "delete" then
       return readable and edit.after()
@@ -184,7 +184,7 @@ local function read(command, trees, options)
   function call.path(word) return shell.path(here, word) end
   function call.protects(branch) return is_among(options.protected or { "main", "master" }, branch) end
   function call.setting(key)
-    local root = not call.checkout.root:find(UNKNOWN, 1, true) and call.checkout.root or nil
+    local root = shell.is_known(call.checkout.root) and call.checkout.root or nil
     return settings[key:lower()] and { settings[key:lower()] } or git.config(key, root) or {}
   end
 
@@ -202,7 +202,7 @@ local function judge_call(call, trees)
   local check, guarded = CHECKS[call.subcommand[1]], not call.checkout.exempt
   if guarded and check and call.effect then check(call) end
   local made = checkouts.follow(trees, call)
-  if guarded and made and (made:find(UNKNOWN, 1, true) or not call.protects(made)) then
+  if guarded and made and (not shell.is_known(made) or not call.protects(made)) then
     hold_to(call, "branches", "branch name", made)
   end
 end

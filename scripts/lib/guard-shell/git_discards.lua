@@ -3,6 +3,7 @@
 local git = require("git")
 local git_effect = require("git_effects")
 local path = require("path")
+local shell = require("shell")
 
 local discards = {}
 
@@ -14,7 +15,7 @@ local TRUNKS = { main = true, master = true }
 ---@return boolean? # nil if that cannot be determined
 local function has_branch(call, name)
   local here = not (
-    call.place:find("\0", 1, true)
+    not shell.is_known(call.place)
     or call.flags["--git-dir"]
     or call.command.remote
   )

@@ -34,7 +34,7 @@ function script_files.read_by(command, named)
     paths[#paths + 1] = shell.path(command, name)
   end
   for _, p in ipairs(paths) do
-    local text = not p:find("\0", 1, true) and tool.text(p)
+    local text = shell.is_known(p) and tool.text(p)
     files[#files + 1] = text and { path = p, text = text } or nil
   end
   return files

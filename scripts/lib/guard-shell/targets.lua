@@ -70,7 +70,7 @@ local function zone_for(use, shape, disposable)
   if shape:find("^\0") then return use.remote and "temp" or "unknown" end
   -- An unknown stretch may be some name, or nothing at all.
   local zone = zone_with("x")
-  local may_be_worse = HARMLESS[zone] and shape:find("\0", 1, true) and not HARMLESS[zone_with("")]
+  local may_be_worse = HARMLESS[zone] and not shell.is_known(shape) and not HARMLESS[zone_with("")]
   return may_be_worse and "unknown" or zone
 end
 
@@ -119,7 +119,7 @@ local function target_of(use, disposable)
   if action == "delete" and mirrors or action == "unlink" and lists_uncommitted(use.word) then
     action = "sweep"
   end
-  local known = use.word.known and not use.path:find("\0", 1, true)
+  local known = use.word.known and shell.is_known(use.path)
   return { action = action, zone = zone, shown = known and use.path or use.word.text, use = use }
 end
 

@@ -3,6 +3,7 @@
 
 local path = require("path")
 local secrets = require("secrets")
+local shell = require("shell")
 
 local M = {}
 
@@ -49,7 +50,7 @@ end
 ---@return protect.Place[]
 function M.of(call, use)
   local p, resolved = use.path, use.resolved
-  if not p:find("\0", 1, true) then
+  if shell.is_known(p) then
     return { place_at(call, p), resolved and resolved ~= p and place_at(call, resolved) or nil }
   end
   local rooted = p:gsub("^\0", "/…")

@@ -1,5 +1,6 @@
 -- The builtins that change the working directory.
 
+local is_known = require("base.is_known")
 local pathname = require("base.pathname")
 local place = require("shell.eval.place")
 local scope = require("shell.eval.scope")
@@ -14,7 +15,7 @@ local BUILTINS = {}
 ---@return string?
 local function only_match(w, word, folder)
   local glob = word.known and word.globs and #word.globs == 1 and word.globs[1]
-  if not glob or folder:find("\0", 1, true) then return nil end
+  if not glob or not is_known(folder) then return nil end
   w.job.search = w.job.search or {}
   local found, problem = require("base.glob.expand")(glob, folder, w.job.search)
   if problem or found[2] then return nil end
@@ -39,7 +40,7 @@ local function destination(w, command)
     return nil
   end
   if not shape:find("^[/\0]") then shape = command.place .. "/" .. shape end
-  if shape:find("\0", 1, true) or i > 2 then return place.of(shape, "\0") end
+  if not is_known(shape) or i > 2 then return place.of(shape, "\0") end
   if not (shape .. "/"):find("/%.*/") then return shape end
   return pathname.normalise(shape) -- cd goes up by the text, not by the disk
 end
@@ -49,10 +50,10 @@ end
 ---@param command shell.Command
 local function change(w, command)
   local folder, guesses = destination(w, command), {}
-  if folder and not folder:find("\0", 1, true) then return scope.move(w, folder) end
+  if folder and is_known(folder) then return scope.move(w, folder) end
   for _, glob in ipairs(command.words[#command.words].globs or {}) do
     local absolute = glob:find("^/") and glob or scope.escape(command.place) .. "/" .. glob
-    if not absolute:find("\0", 1, true) then guesses[#guesses + 1] = absolute end
+    if is_known(absolute) then guesses[#guesses + 1] = absolute end
   end
   scope.move(w, folder, guesses[1] and guesses)
 end

@@ -3,6 +3,8 @@
 -- A small one is a plain table. A large one is a stack of tables that inherit from each other,
 -- merged as the digits of a binary counter carry: to add a name costs a logarithm, not a copy.
 
+local is_known = require("base.is_known")
+
 local M = {}
 
 local PLAIN = 32 -- names
@@ -31,7 +33,7 @@ end
 ---@param value any what the variable holds
 ---@return shell.Exports # with that too
 function M.with(exports, name, value)
-  value = type(value) == "string" and not value:find("\0", 1, true) and value
+  value = type(value) == "string" and is_known(value) and value
   if exports and exports.names[name] == value then return exports end
   local names, size, below = { [name] = value }, 1, exports
   while below and (below.size <= size or not below.below and below.size < PLAIN) do

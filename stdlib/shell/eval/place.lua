@@ -2,6 +2,7 @@
 
 local arguments = require("shell.programs.arguments")
 local filesystem = require("base.filesystem")
+local is_known = require("base.is_known")
 local pathname = require("base.pathname")
 
 local M = {}
@@ -27,7 +28,7 @@ end
 ---@param shape string
 ---@return string? # "file", "directory" and so on, if it is known and there
 function M.type_of(shape)
-  local status = not shape:find("\0", 1, true) and filesystem.stat(shape)
+  local status = is_known(shape) and filesystem.stat(shape)
   return status and status.type or nil
 end
 

@@ -9,6 +9,7 @@
 -- subshell or a branch costs only as much as it changed.
 
 local exports = require("shell.eval.exports")
+local is_known = require("base.is_known")
 
 local M = {}
 
@@ -189,7 +190,7 @@ end
 function M.value(word)
   local shape = word.shape or word.text
   if word.glob then shape = shape:gsub("[*?[(][^/]*", "\0") end
-  if not (shape:find("\0", 1, true) and (word.globs or word.commands)) then return shape end
+  if is_known(shape) or not (word.globs or word.commands) then return shape end
   return { shape = shape, globs = word.globs, commands = word.commands }
 end
 

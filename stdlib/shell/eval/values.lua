@@ -1,6 +1,7 @@
 -- Expansion: from a token to the words that the shell would make of it, as far as the
 -- text tells. What it does not tell is marked unknown, never guessed.
 
+local is_known = require("base.is_known")
 local syntax = require("shell.parse.syntax")
 
 local M = {}
@@ -34,7 +35,7 @@ function M.put(b, shape, text)
   b.w:spend(#shape / 64)
   local count = #b.shape + 1
   b.shape[count] = shape
-  b.text[count] = shape:find("\0", 1, true) and (text or shape:gsub("\0", "…")) or shape
+  b.text[count] = is_known(shape) and shape or text or shape:gsub("\0", "…")
   return b.word
 end
 
@@ -45,7 +46,7 @@ function M.split(b)
   if not word then return end
   b.w:spend(1)
   local shape = table.concat(b.shape)
-  word.known = not shape:find("\0", 1, true)
+  word.known = is_known(shape)
   word.text = word.known and shape or table.concat(b.text)
   word.shape = not word.known and shape or nil
   word.glob = word.glob == true or word.glob and shape:find("]", 1, true) and true or nil
@@ -170,7 +171,7 @@ end
 ---@param shape string
 ---@return shell.Word
 function M.word(shape)
-  if not shape:find("\0", 1, true) then return { text = shape, known = true } end
+  if is_known(shape) then return { text = shape, known = true } end
   return { text = shape:gsub("\0", "…"), known = false, shape = shape }
 end
 

@@ -1,8 +1,6 @@
 -- Follows a parsed text in the order Bash would, without running anything, and lists
 -- the commands. The other files here call back through a walk's methods.
---
--- A value is a *shape*: its text, with a NUL for each stretch that cannot be known.
--- No shell word can hold a NUL, so a shape can be parsed again as code.
+-- A value is a shape (see base/is_known.lua), and can be parsed again as code.
 
 local arguments = require("shell.programs.arguments")
 local assign = require("shell.eval.assign")
@@ -11,6 +9,7 @@ local code = require("shell.eval.code")
 local control = require("shell.eval.control")
 local directories = require("shell.eval.directories")
 local index = require("shell.eval.index")
+local is_known = require("base.is_known")
 local lookup = require("shell.programs.lookup")
 local output = require("shell.eval.output")
 local pathname = require("base.pathname")
@@ -125,7 +124,7 @@ function Walk.expand(w, token, words)
   local bare, offset = token.bare, w.offset or nil
   local expands = bare and bare:find("[*?[{~]") and (bare:find("[*?[{=]") or bare:find("^~"))
   local text = not (expands or w.variables["!extended"]) and (bare or token.plain)
-  if not text or text:find("\0", 1, true) then return values.fields(w, token, words) end
+  if not text or not is_known(text) then return values.fields(w, token, words) end
   words[#words + 1] = {
     text = text,
     known = true,
@@ -150,7 +149,7 @@ function Walk.run(w, words, env)
   local whole = program and (program.shape or program.text) or ""
   local name = whole:match("^.*/(.*)") or whole
   local is_syntax = name:find("^[%w_[]+%[") -- Bash reads on to a closing bracket, blanks and all
-  if is_syntax or name:find("\0", 1, true) or program and program.glob and name:find("[*?[(]") then
+  if is_syntax or not is_known(name) or program and program.glob and name:find("[*?[(]") then
     name = nil
   end
   local command = {
@@ -158,7 +157,7 @@ function Walk.run(w, words, env)
     program = name and lookup.program(name),
     argv = argv,
     words = words,
-    cwd = not place:find("\0", 1, true) and place or nil,
+    cwd = is_known(place) and place or nil,
     place = place,
     env = (env or w.variables[":env"]) and scope.environment(w, env) or {},
     redirects = w.redirects,

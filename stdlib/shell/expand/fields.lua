@@ -1,5 +1,6 @@
 -- Puts a value where its expansion stood.
 
+local is_known = require("base.is_known")
 local scope = require("shell.eval.scope")
 local tables = require("base.tables")
 local values = require("shell.eval.values")
@@ -46,7 +47,7 @@ local function put_unquoted(b, shape, part, treatment)
     for blanks, piece in shape:gmatch("([ \t\n]*)([^ \t\n]*)") do
       if blanks ~= "" then values.split(b) end
       local word = piece ~= "" and put(b, piece, piece == shape and part.text or nil)
-      if word and piece:find("\0", 1, true) then word.spreads = true end
+      if word and not is_known(piece) then word.spreads = true end
     end
   end
 end

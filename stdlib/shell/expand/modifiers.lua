@@ -1,5 +1,6 @@
 -- zsh's modifiers, as in `$file:h` and `${file:t:r}`.
 
+local is_known = require("base.is_known")
 local pathname = require("base.pathname")
 local scope = require("shell.eval.scope")
 
@@ -21,7 +22,7 @@ end
 
 function MODIFY.A(text, w)
   local path = MODIFY.a(text, w)
-  return path and not path:find("\0", 1, true) and pathname.resolve(path) or path
+  return path and is_known(path) and pathname.resolve(path) or path
 end
 
 ---@param w shell.Walk
@@ -44,9 +45,7 @@ end
 ---@return shell.Value?
 return function(w, value, modifiers)
   if modifiers:find("[\0FW]") then w:may_hide("it has a modifier that may do arithmetic") end
-  if type(value) == "string" and not value:find("\0", 1, true) then
-    return apply(w, value, modifiers)
-  end
+  if type(value) == "string" and is_known(value) then return apply(w, value, modifiers) end
   local guess = scope.any({ value })
   if not guess then return nil end
   guess.commands = modifiers:find("^[aAP]$") and guess.commands or nil

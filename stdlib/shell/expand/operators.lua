@@ -1,6 +1,7 @@
 -- What may stand in `${name}` besides the name: operators, and zsh's flags and subscripts.
 
 local arithmetic = require("shell.expand.arithmetic")
+local is_known = require("base.is_known")
 local scope = require("shell.eval.scope")
 local values = require("shell.eval.values")
 local variables = require("shell.eval.variables")
@@ -108,8 +109,8 @@ local function other_form(w, part, value)
     arithmetic.evaluate(w, shape:match("^%b[]") or shape)
     return guessed(w.variables[part.name or ""])
   end
-  if part.inner[2] or shape:find("\0", 1, true) then return nil end
-  if type(value) == "string" and not value:find("\0", 1, true) then return trimmed(value, shape) end
+  if part.inner[2] or not is_known(shape) then return nil end
+  if type(value) == "string" and is_known(value) then return trimmed(value, shape) end
   local guess = trimmed("", shape) and guessed(value)
   if not guess then return nil end
   guess.commands = nil

@@ -1,6 +1,7 @@
 -- The files that a call reads, and those that it writes.
 
 local filesystem = require("base.filesystem")
+local is_known = require("base.is_known")
 local matches = require("shell.files.matches")
 local tables = require("base.tables")
 
@@ -64,7 +65,7 @@ function Files:add(action, shape, use, from)
   own.reads, own.writes = ACCESS.reads[action] or false, ACCESS.writes[action] or false
   table.insert(self.uses, own)
   if own.remote then return end
-  local known = not shape:find("\0", 1, true)
+  local known = is_known(shape)
   for way, actions in pairs(ACCESS) do
     if actions[action] and not self.seen[way][shape] then
       self.seen[way][shape] = true
@@ -125,7 +126,7 @@ end
 ---@param path string
 ---@return shell.Action
 local function action_at(use, path)
-  local here = use.clobbers and not use.remote and not path:find("\0", 1, true)
+  local here = use.clobbers and not use.remote and is_known(path)
   return here and (filesystem.stat(path) or {}).type == "file" and "write" or use.action
 end
 

@@ -1,6 +1,7 @@
 -- The files on the disk that a word's globs, or a search's, stand for.
 
 local expand = require("base.glob.expand")
+local is_known = require("base.is_known")
 local place = require("shell.eval.place")
 
 local M = {}
@@ -31,7 +32,7 @@ end
 ---@return string? problem
 local function on_disk(glob, use, search)
   local base = glob:find("^/") and "/" or use.base --[[@as string]]
-  if use.remote or (base .. glob):find("\0", 1, true) then return {} end
+  if use.remote or not is_known(base .. glob) then return {} end
   -- An extended glob was taken apart before: a bracket that is left is one in a name.
   return expand((glob:gsub("([@!+*?])%(", "%1[(]")), base, search)
 end
@@ -43,7 +44,7 @@ end
 ---@return string? unknown why there may be more
 function M.of_use(use, search)
   local paths, unknown = {}, nil
-  local exact = use.word.known and not use.path:find("\0", 1, true)
+  local exact = use.word.known and is_known(use.path)
   for _, glob in ipairs(use.globs) do
     local shape, wild = shape_of(glob)
     local found, problem = {}, nil
@@ -67,7 +68,7 @@ end
 ---@return string[]
 function M.of_search(use, search)
   local paths, globs, selects = {}, {}, use.selects --[[@as shell.Selection]]
-  if use.remote or use.path:find("\0", 1, true) or use.action ~= "read" then return paths end
+  if use.remote or not is_known(use.path) or use.action ~= "read" then return paths end
   if not selects.narrowed and use.path ~= use.command.place then globs = { "*", ".*" } end
   for _, name in ipairs(selects) do
     local hidden = name:find("^%*") and "." .. name or nil

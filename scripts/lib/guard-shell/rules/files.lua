@@ -4,6 +4,7 @@
 local fs = require("fs")
 local path = require("path")
 local matches_any = require("guard-shell.matches_any")
+local shell = require("shell")
 local targets_of = require("guard-shell.targets")
 
 ---@param call guard.Call
@@ -35,7 +36,7 @@ local function takes_repository(call)
   for _, target in ipairs(targets(call)) do
     local use = target.use
     local whole = target.action == "delete" and not use.selects
-    if whole and target.zone == "inside" and not use.path:find("\0", 1, true) then
+    if whole and target.zone == "inside" and shell.is_known(use.path) then
       local named = use.word.glob and fs.glob(path.relative(use.path, path.project()))
       for _, p in ipairs(named or { use.path }) do
         local is_folder = (fs.stat(p) or {}).type == "directory"
