@@ -24,6 +24,7 @@ local shell = {}
 ---@field from integer? its first byte in the text; nil if it does not appear there verbatim
 ---@field to integer? its last byte
 ---@field commands shell.Command[]? those whose output goes into it
+---@field variables string[]? those whose unknown values go into it
 ---@field process boolean? whether it is a process substitution
 ---@field assigns table? for the parser's own use
 ---@field item shell.Word? the same

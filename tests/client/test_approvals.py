@@ -7,7 +7,7 @@ import time
 
 from driver import CLIENT, ClientCase, run
 
-LOOKS = run("cd src && git log -1")
+READS = run("cd src && git log -1")
 
 
 class Approvals(ClientCase):
@@ -22,12 +22,12 @@ class Approvals(ClientCase):
         self.assertEqual(self.tool("init", "approve-safe").status, 0)
 
     def test_without_the_hook_it_would_ask(self):
-        self.ask(LOOKS)
+        self.ask(READS)
         self.assertEqual((len(self.requests), self.model_saw("Author: Test")), (2, False))
 
-    def test_what_looks_runs_unasked(self):
+    def test_a_read_only_command_runs_unasked(self):
         self.approve()
-        self.ask(LOOKS, run("for f in ../*.txt; do awk '{ print toupper($1) }' \"$f\"; done"))
+        self.ask(READS, run("awk '{ print toupper($1) }' ../*.txt | head -5"))
         self.assertTrue(self.model_saw("Author: Test") and self.model_saw("UNCOMMITTED"))
 
     def test_what_only_seems_to_does_not(self):
@@ -42,7 +42,7 @@ class Approvals(ClientCase):
         settings = json.loads((self.project / ".claude/settings.json").read_text())
         settings["permissions"] = {"deny": ["Bash(git show:*)"]}
         self.write(".claude/settings.json", json.dumps(settings))
-        self.ask(LOOKS, run("git show"))
+        self.ask(READS, run("git show"))
         self.assertEqual((len(self.requests), self.model_saw("Author: Test")), (3, False))
 
     def test_a_guards_question_reaches_the_person(self):
@@ -52,7 +52,7 @@ class Approvals(ClientCase):
         state = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"]}}
         state["projects"] = {str(self.project): {"hasTrustDialogAccepted": True}}
         (self.home / ".claude.json").write_text(json.dumps(state))
-        env = self.client_environment([LOOKS, run("git show")]) | {"TERM": "foot"}
+        env = self.client_environment([READS, run("git show")]) | {"TERM": "foot"}
         ours, theirs = os.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)

@@ -13,7 +13,7 @@ class SecretValues(ClientCase):
 
     def guard(self):
         self.assertEqual(self.tool("init").status, 0)
-        self.assertEqual(self.tool("init", "--remove", "protect-files").status, 0)
+        self.assertEqual(self.tool("init", "--remove", "policy.lua").status, 0)
 
     def test_without_the_guard_it_reaches_the_model(self):
         self.drive(run("grep -r = ."))

@@ -245,3 +245,16 @@ t.case("only zsh's surest faults are called invalid", function()
   local function invalid(text) return select(3, shell.commands(text, { shell = "zsh" })) end
   t.equal({ invalid("echo 'a"), invalid("if a; then b"), invalid("a )") }, { true, true, false })
 end)
+
+t.case("a word names the variables whose unknown values go into it", function()
+  for text, names in pairs({
+    ['echo "$A/${B:-x}"'] = "A B",
+    ["echo '$A'$B"] = "B",
+    ['X="k=$TOKEN"; echo "$X"'] = "TOKEN",
+    ['X=$(date); echo "$X"'] = "X",
+    ['A=1; echo "$A${B:+set}${#C}"'] = "",
+  }) do
+    local word = table.remove(assert(shell.commands(text))).words[2]
+    t.equal(table.concat(word.variables or {}, " "), names)
+  end
+end)

@@ -63,7 +63,7 @@ local function zone_for(use, shape, disposable)
     local p = locate((shape:gsub("\0", filling)), word.glob, follows, use.remote)
     return zone_of(p, word.glob and p:find("[*?[]") ~= nil, use.remote, disposable)
   end
-  if shape:find("^\0/[^\0/*]+$") and word.text:find("^%${?TMPDIR}?/") then -- unset, it leaves the root
+  if shape:find("^\0/[^\0/*]+$") and (word.variables or {})[1] == "TMPDIR" then -- unset, it leaves the root
     return zone_with("") == "outside" and "temp" or "unknown"
   end
   if word.text:find("^%a:[/\\]") then return "outside" end -- a drive of Windows

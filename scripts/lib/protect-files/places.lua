@@ -55,7 +55,7 @@ function M.of(call, use)
   end
   local rooted = p:gsub("^\0", "/…")
   local hidden = p:match("^\0/?~?(/%.[^/\0]+/[^\0]+)$") -- the unknown folder may be a home
-  local variable = use.word and p:find("^\0") and use.word.text:match("^%${?([%u_]+)")
+  local variable = use.word and p:find("^\0") and (use.word.variables or {})[1]
   local third = hidden and "/home/…" .. hidden
     or variable and "/$" .. variable .. p:sub(2):gsub("\0", "…")
   return {

@@ -24,9 +24,8 @@ end
 ---@param word shell.Word
 ---@return boolean
 local function has_value(word)
-  if word.known then return false end
-  for name, after in word.text:gmatch("%${?!?([%a_][%w_]*)(:?%+?)") do
-    if not ORDINARY[name] and not after:find("+", 1, true) then return true end
+  for _, name in ipairs(word.variables or {}) do
+    if not ORDINARY[name] then return true end
   end
   return false
 end

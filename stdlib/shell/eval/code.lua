@@ -3,6 +3,7 @@
 local scanner = require("shell.parse.scanner")
 local scope = require("shell.eval.scope")
 local syntax = require("shell.parse.syntax")
+local tables = require("base.tables")
 local values = require("shell.eval.values")
 
 local M = {}
@@ -28,14 +29,16 @@ end
 ---@return shell.Word
 function M.joined(words, first, between)
   if first == #words then return words[first] end
-  local shapes, commands, item = {}, {}, nil
+  local shapes, commands, variables, item = {}, {}, {}, nil
   for i = first, #words do
     item = item or words[i].item
     shapes[#shapes + 1] = words[i].shape or words[i].text
-    table.move(words[i].commands or {}, 1, #(words[i].commands or {}), #commands + 1, commands)
+    tables.extend(commands, words[i].commands or {})
+    tables.extend(variables, words[i].variables or {})
   end
   local word = values.word(table.concat(shapes, between or " "))
-  word.commands, word.item = commands[1] and commands, item
+  word.commands, word.variables, word.item =
+    commands[1] and commands, variables[1] and variables, item
   return word
 end
 

@@ -17,7 +17,7 @@ local MAX_INHERITED = 200
 local MAX_MERGED = 16 -- globs that a guess takes over from each earlier value
 
 ---A value that is not known, with what it may be and where it comes from, as on a shell.Word.
----@alias shell.Guess { shape: string, globs: string[]?, commands: shell.Command[]? }
+---@alias shell.Guess { shape: string, globs: string[]?, commands: shell.Command[]?, variables: string[]? }
 
 ---An array. `exact` counts the elements whose positions are certain, if not all are.
 ---@alias shell.List { [integer]: string|shell.Guess, exact: integer? }
@@ -190,8 +190,8 @@ end
 function M.value(word)
   local shape = word.shape or word.text
   if word.glob then shape = shape:gsub("[*?[(][^/]*", "\0") end
-  if is_known(shape) or not (word.globs or word.commands) then return shape end
-  return { shape = shape, globs = word.globs, commands = word.commands }
+  if is_known(shape) or not (word.globs or word.commands or word.variables) then return shape end
+  return { shape = shape, globs = word.globs, commands = word.commands, variables = word.variables }
 end
 
 ---@param value shell.Value?

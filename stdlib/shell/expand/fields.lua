@@ -68,6 +68,10 @@ function M.put(b, value, part, treatment)
   end
   if type(value) == "string" or not b.word then return end
   if value.commands then M.trace(b, value.commands) end
+  if value.variables then
+    b.w:spend(#value.variables / 16)
+    b.word.variables = tables.extend(b.word.variables or {}, value.variables)
+  end
   if value.globs and value.globs[1] then
     b.guesses = b.guesses or {}
     b.guesses[#b.shape] = loose and loosened(value.globs, treatment) or value.globs

@@ -1,6 +1,7 @@
 -- Parameter expansion: looks up a value, and puts it in the word.
 
 local fields = require("shell.expand.fields")
+local is_known = require("base.is_known")
 local scope = require("shell.eval.scope")
 local tables = require("base.tables")
 local values = require("shell.eval.values")
@@ -43,6 +44,18 @@ local function joined(w, list)
   return w.variables["!ifs"] and "\0" or table.concat(tables.map(list, scope.shape), " ")
 end
 
+---An unknown value, marked with the variable that it comes from, unless it names others already.
+---@param value shell.Value?
+---@param name string?
+---@return shell.Value?
+local function with_origin(value, name)
+  local shape = scope.shape(value)
+  if not name or not name:find("^[%a_]") or is_array(value) or is_known(shape) then return value end
+  local guess = type(value) == "table" and tables.copy(value) or { shape = shape }
+  guess.variables = guess.variables or { name }
+  return guess
+end
+
 ---@param b shell.Builder
 ---@param part shell.Part
 return function(b, part)
@@ -51,6 +64,9 @@ return function(b, part)
   local plain = part.operator == "" and signs == ""
   if not plain or part.inner[1] or part.flags or part.nested or part.subscript then
     value = values.rare("operators")(w, part, value)
+  end
+  if not part.operator:find("+", 1, true) and not signs:find("[#+]") then
+    value = with_origin(value, part.name)
   end
   local as_bash = not w.zsh or w.variables["!split"]
   local splits = signs:find("=") or flags.s or flags.f or flags.z

@@ -107,7 +107,14 @@ function M.tail(word, text)
     globs[i] = glob:sub(first)
   end
   local shape = word.shape and word.shape:sub(first)
-  return { text = text, known = word.known, shape = shape, commands = word.commands, globs = globs }
+  return {
+    text = text,
+    known = word.known,
+    shape = shape,
+    commands = word.commands,
+    variables = word.variables,
+    globs = globs,
+  }
 end
 
 ---The words that hold an option's values, in order.
