@@ -71,6 +71,10 @@ c[[ <<E ]]a¶stub¶E+
 {x\¶}>out stub
 ls; stub\
 printf $x-v 'a[$(stub)]' b
+printf $x-v'a[$(stub)]' b
+cat <<\¶-E¶	E¶stub¶E
+echo `ls \`ls\¶=a stub\``; `\`st\¶ub\``
+cat <<'E}'<<(stub)¶E¶ls
 """.strip()
     .replace("\n", "\0")
     .replace("¶", "\n")

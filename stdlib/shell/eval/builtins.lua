@@ -37,10 +37,11 @@ end
 ---After -v, or after a word that may be -v, a variable's name can have a subscript that runs code.
 function BUILTINS.test(w, command)
   local words = command.words
-  for i = 3, #words do
+  for i = 2, #words do
     local text = words[i].shape or words[i].text
     local is_name = words[i - 1].text == "-v" and not text:find("^[%w_]*$")
-    if is_name or not words[i - 1].known and text:find("[%w_]%[") then
+    local may_follow = not words[i - 1].known or text:find("^\0.*%-v")
+    if is_name or may_follow and text:find("[%w_]%[") then
       values.rare("arithmetic").evaluate(w, text)
     end
   end

@@ -169,7 +169,10 @@ function M.read(p, parts, quoted, dollar)
   scanner.descend(p)
   if first == "`" then -- Bash parses what is inside only when it runs it
     local body = escaped_up_to(p, "`")
-    local code = body:gsub(quoted and '\\([$`\\"])' or "\\([$`\\])", "%1")
+    local code = body:gsub(
+      quoted and '\\([$`\\"\n])' or "\\([$`\\\n])",
+      function(escaped) return escaped == "\n" and "" or escaped end
+    )
     part = { kind = "command", code = code, offset = code == body and from or nil }
   elseif first ~= "$" then
     p.at = from + 1

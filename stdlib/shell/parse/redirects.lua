@@ -19,17 +19,36 @@ local function zsh_operator(text, at)
   return both .. arrows .. also .. forced, operator
 end
 
+---@param text string
+---@param at integer
+---@param operator string
+---@return string? # the operator as it is written there, perhaps on a continued line
+local function as_written(text, at, operator)
+  local after = at
+  for i = 1, #operator do
+    while i > 1 and text:find("^\\\n", after) do
+      after = after + 2
+    end
+    if text:byte(after) ~= operator:byte(i) then return nil end
+    after = after + 1
+  end
+  return text:sub(at, after - 1)
+end
+
 ---@param p shell.Parser
 ---@param at integer
 ---@return string? written
 ---@return string? operator
 local function operator_at(p, at)
+  if not p.text:find("^[<>&]", at) then return nil end
   if p.zsh then
+    if p.text:find("^<<%(", at) then return "<", "<" end -- from a process substitution
     local written, operator = zsh_operator(p.text, at)
     if written or p.text:find("^<%d*%-%d*>", at) then return written, operator end
   end
   for _, operator in ipairs(OPERATORS) do
-    if p.text:sub(at, at + #operator - 1) == operator then return operator, operator end
+    local written = as_written(p.text, at, operator)
+    if written then return written, operator end
   end
 end
 
