@@ -122,15 +122,25 @@ static int l_cwd(lua_State *L) {
   return 1;
 }
 
-/* list(path) returns the names in a folder, "." and ".." among them, in no order. */
+/* Some file systems do not say what an entry is. */
+static bool is_folder(DIR *folder, const struct dirent *entry) {
+  struct stat status;
+  if (entry->d_type != DT_UNKNOWN) return entry->d_type == DT_DIR;
+  return fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+         S_ISDIR(status.st_mode);
+}
+
+/* list(path, [marked]) returns the names in a folder, "." and ".." among them, in no order.
+ * If marked, those of folders end in a slash. */
 static int l_list(lua_State *L) {
   const char *path = check_cstring(L, 1);
+  bool marked = lua_toboolean(L, 2);
   lua_newtable(L); /* from here only a lack of memory can raise, and that ends the run */
   DIR *folder = opendir(path);
   if (folder == NULL) return luaL_fileresult(L, false, path);
   const struct dirent *entry;
   for (lua_Integer i = 1; errno = 0, (entry = readdir(folder)) != NULL; i++) {
-    lua_pushstring(L, entry->d_name);
+    lua_pushfstring(L, marked && is_folder(folder, entry) ? "%s/" : "%s", entry->d_name);
     lua_rawseti(L, -2, i);
   }
   int results = errno == 0 ? 1 : luaL_fileresult(L, false, path);

@@ -39,6 +39,9 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
       ask(("guard-git cannot tell whether %s is Git."):format(command.argv[1]))
     end
   end
+  for _, effect in ipairs(effects.hosted) do
+    require("guard-git.hosted")(effect, options)
+  end
   for _, command in ipairs(commands) do
     if command.program == "git" then return require("guard-git.judge")(effects, options) end
   end

@@ -1,4 +1,4 @@
--- Keeps credentials out of prompts, out of files, and out of what the model reads.
+-- Keeps credentials out of prompts, files, requests, Git's history, and what the model reads.
 -- It names the kind of a credential, and never repeats one.
 --
 --   use("guard-secrets", {
@@ -104,9 +104,19 @@ local function left_after(allowance, value)
 end
 
 ---@param output any
+---@return boolean
+local function is_stores_answer(output)
+  local text = event.tool_name == "Bash" and type(output) == "table" and output.stdout
+  if type(text) ~= "string" or not text:find(("%S"):rep(8)) then return false end
+  return type(event.tool_input) == "table"
+    and type(event.tool_input.command) == "string"
+    and require("guard-secrets.stores")(tool.effects().commands)
+end
+
+---@param output any
 ---@return any # nil if it holds no credential
 local function mask_output(output)
-  local how = {}
+  local how = { answer = is_stores_answer(output) }
   local found = find(output, how)
   if not found[1] then return nil end
   if event.tool_name:find("^mcp__") and left_after(MAX_VALUES, output) < 0 then
@@ -149,7 +159,7 @@ on("UserPromptSubmit", function()
     environment variable, and send the variable's name."):format(kinds(found)))
 end)
 
-final.on("PreToolUse", function()
+local function judge_writing()
   local text = incoming() or ""
   local runs = event.tool_name == "Bash" or event.tool_name == "Monitor" -- too common to read files for
   local found = find(text, { names = false, values = not runs })
@@ -168,6 +178,24 @@ final.on("PreToolUse", function()
       hold no mask."
   if writes then deny("guard-secrets refused this call: it writes " .. reason) end
   ask("guard-secrets asks about this call: it may write " .. reason)
+end
+
+---@type secrets.Exempt
+local EXEMPT = {
+  texts = function() return next(options) and exempt().texts(options) end,
+  covers = function(p) return options.exempt ~= nil and exempt().all({ p }, options) end,
+}
+
+local function outgoing() return require("guard-secrets.outgoing") end
+
+final.on("PreToolUse", function()
+  judge_writing()
+  local effects = tool.effects()
+  local why = effects.sent[1] and outgoing().sending(effects, EXEMPT)
+  for _, effect in ipairs(effects.git) do
+    why = why or effect.staged and outgoing().staging(effect, EXEMPT)
+  end
+  if why then ask("guard-secrets asks about this call: " .. why) end
 end)
 
 -- A failed command's output cannot be rewritten. Ending the turn here keeps it from the model.

@@ -12,6 +12,7 @@
 local catalog = require("catalog")
 local final = require("final")
 local secrets = require("secrets")
+local shell = require("shell")
 local tool = require("tool")
 
 local options = catalog.declare({
@@ -92,6 +93,15 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   if unread then ask("protect-files cannot tell which files this call touches: " .. unread) end
   for _, command in ipairs((tool.commands())) do
     if KEYCHAINS[command.program] then part.keychain.judge(command) end
+  end
+  for _, command in ipairs(effects.commands) do
+    if shell.has_trait(command, "changes-hooks") then
+      ask(
+        ("protect-files asks about running %s: it changes the hooks' settings or state."):format(
+          command.program
+        )
+      )
+    end
   end
   local folders = options.confine and options.confine[event.agent_type or ""]
   if folders then part.confine.judge(new_call((tool.files()), call.commands), folders) end

@@ -4,6 +4,9 @@
 
 local check = require("base.check")
 local filesystem = require("base.filesystem")
+local git_settings = require("base.git_settings")
+local Ignores = require("base.git_ignore")
+local pathname = require("base.pathname")
 local project = require("runtime.project")
 local repositories = require("base.repository")
 local tables = require("base.tables")
@@ -64,11 +67,45 @@ function git.branches(folder)
   return repository and tables.keys(repositories.refs(repository, "refs/heads/")), message
 end
 
+---The default branches of the remotes, as they were when the repository was cloned. Sorted.
+---@param folder string?
+---@return string[]? names
+---@return string? message
+function git.default_branches(folder)
+  local repository, message = find(folder)
+  if not repository then return nil, message end
+  local top, names = repository.common_dir .. "/refs/remotes/", {}
+  for _, remote in ipairs(filesystem.list(top) or {}) do
+    local name = (repositories.line(top .. remote .. "/HEAD") or ""):match(
+      "^ref: refs/remotes/[^/]+/(.+)"
+    )
+    if name then names[name] = true end
+  end
+  return tables.keys(names)
+end
+
+---Whether Git ignores a file, or would if it were not tracked.
+---@param p string
+---@return boolean
+function git.ignores(p)
+  p = project.absolute(check.expect(p, "string", "git.ignores: the path"))
+  local folder = pathname.resolve(pathname.dirname(p))
+  local repository = folder and repositories.find(folder)
+  if not repository then return false end
+  local is_folder = (filesystem.stat(p) or {}).type == "directory"
+  local ignores = Ignores.new(repository.root, repository, filesystem.read)
+  return ignores:covers(folder .. "/" .. pathname.basename(p), is_folder)
+end
+
 ---Other settings may hold credentials.
-local OPEN_SETTINGS = { "^alias%.", "^push%.", "^branch%..*%.merge$", "^remote%..*%.push$" }
+-- stylua: ignore
+local OPEN_SETTINGS = {
+  "^alias%.", "^push%.", "^user%.name$", "^user%.email$", "^branch%..*%.merge$", "^branch%..*%.remote$",
+  "^branch%..*%.pushremote$", "^remote%.pushdefault$", "^remote%..*%.push$", "^remote%..*%.mirror$",
+}
 
 ---The values of a setting that says what a command means, the one in force last.
----@param key string `alias.*`, `push.*`, `branch.NAME.merge` or `remote.NAME.push`, in Git's lower case
+---@param key string an alias, the user's name, or one that says where a push goes; in Git's lower case
 ---@param folder string?
 ---@return string[]? values
 ---@return string? message
@@ -77,10 +114,10 @@ function git.config(key, folder)
   for _, pattern in ipairs(OPEN_SETTINGS) do
     if key:find(pattern) then
       local repository, message = find(folder)
-      return repository and (repositories.settings(repository)[key] or {}), message
+      return repository and (git_settings.read(repository)[key] or {}), message
     end
   end
-  check.misuse("git.config: %s is not among alias.*, push.*, branch.*.merge and remote.*.push", key)
+  check.misuse("git.config: %s may hold a credential, so scripts cannot read it", key)
 end
 
 ---The hash of the commit that is checked out.

@@ -3,8 +3,10 @@
 
 local check = require("base.check")
 local files = require("secrets.files")
+local heuristics = require("secrets.heuristics")
 local json = require("base.json")
-local known_values = require("secrets.known")
+local Known = require("secrets.known")
+local on_disk = require("secrets.on_disk")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
@@ -22,16 +24,17 @@ local secrets = {}
 ---@class secrets.Options
 ---@field names boolean? false: a name in front of a value does not count
 ---@field values boolean? false: the values in the environment and the dotenv files do not count
----@field exempt string[]? names of variables, and texts: what stands in one of these is no secret
+---@field answer boolean? true: it is a secret store's answer, so a value needs no telling name
+---@field exempt string[]? names of variables, and texts: what appears in one of these is no secret
 
-local OPTIONS = { names = "boolean", values = "boolean", exempt = "table" }
+local OPTIONS = { names = "boolean", values = "boolean", answer = "boolean", exempt = "table" }
 local MASK, ANY_MASK = "[masked by luahook: %s]", "%[masked by luahook: [%w_ ]+%]"
 local SHORTEST = 8 -- no secret is shorter
 local SHORT, LONG_WORD = 1024, ("%S"):rep(20)
 
 ---@type fun(): secrets.Known
 local known = run.once(
-  function() return known_values.learn(project.roots(), pathname.resolve(project.cwd()) or "/") end
+  function() return Known.learn(project.roots(), pathname.resolve(project.cwd()) or "/") end
 )
 
 ---The strings in a value that could hold a secret, keys too.
@@ -111,7 +114,8 @@ local function scan(value, options)
     texts = texts,
     formats = formats,
     keys = names and keys or nil,
-    known = values and known() or {},
+    known = values and known() or nil,
+    is_answer = options.answer,
     exempt = options.exempt,
   })
   return findings, texts, places
@@ -161,6 +165,36 @@ end
 ---@return secrets.FileKind? kind nil also for an example or a public key
 ---@return boolean stored whether it lies among a user's credentials, as all in ~/.ssh does
 function secrets.file(p) return files.kind(check.expect(p, "string", "secrets.file: the path")) end
+
+---The kinds of the credentials in a file, which needs no grant. A file that cannot be searched, as
+---a key store cannot, is judged by its name.
+---@param p string absolute and normalised
+---@param options secrets.Options?
+---@return string[]
+function secrets.in_file(p, options)
+  return on_disk.kinds(
+    check.expect(p, "string", "secrets.in_file: the path"),
+    function(text) return secrets.find(text, options) end
+  )
+end
+
+---The files in and near the top of a folder that `secrets.file` names as secret. It needs no grant.
+---@param folder string absolute and normalised
+---@return string[]
+function secrets.below(folder)
+  return on_disk.below(check.expect(folder, "string", "secrets.below: the folder"))
+end
+
+---Whether a shell variable holds a secret: by its value if the hook has it too, or else by its name.
+---@param name string
+---@return boolean
+function secrets.variable(name)
+  local value = os.getenv(check.expect(name, "string", "secrets.variable: the name"))
+  if value and value ~= "" then
+    return Known.holds_secret(name, value) or secrets.find(value, { values = false })[1] ~= nil
+  end
+  return heuristics.secret_name(name) == "surely" and not name:lower():find("tokens$")
+end
 
 ---Has more files count as secret for `tool.read_only()`, for the rest of the session.
 ---@param globs string[] as for `path.matches`

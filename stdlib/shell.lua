@@ -5,14 +5,19 @@ local check = require("base.check")
 local getopt = require("shell.programs.options").parse
 local is_known = require("base.is_known")
 local literal = require("shell.parse.literal")
+local lookup = require("shell.programs.lookup")
 local place = require("shell.eval.place")
 local project = require("runtime.project")
 local quote = require("shell.parse.quote")
 local read = require("shell.read")
 local tables = require("base.tables")
+local traits = require("shell.programs.traits")
 local uses_of = require("shell.files.uses")
 
 local shell = {}
+
+local TRAITS =
+  tables.set({ "prints-environment", "prints-secrets", "posts", "uploads", "changes-hooks" })
 
 ---@class shell.Word
 ---@field text string quotes removed and values filled in; what is unknown stays as written
@@ -163,6 +168,18 @@ function shell.arguments(command)
     words = arguments.words(reading),
     place = place.within(reading),
   }
+end
+
+---Whether a command has a trait, such as that it prints the environment.
+---@param command shell.Command
+---@param trait shell.Trait
+---@return boolean
+function shell.has_trait(command, trait)
+  check.expect(command, "table", "shell.has_trait: the command")
+  if not TRAITS[trait] then
+    check.misuse("shell.has_trait: there is no trait '%s'", tostring(trait))
+  end
+  return (lookup.record(command.program) or {}).traits ~= nil and traits.has(command, trait)
 end
 
 ---What a command does to which files, by its redirections and its arguments. Globs stay as written.

@@ -59,6 +59,24 @@ function M.list(path, order)
   return names
 end
 
+---The names in a folder, sorted, and apart by their type. A symlink counts as a file.
+---@param path string
+---@return string[] files
+---@return string[] folders
+function M.entries(path)
+  local files, folders = {}, {}
+  for _, name in ipairs(file.list(path, true) or {}) do
+    if name:byte(-1) ~= 47 then -- "/"
+      files[#files + 1] = name
+    elseif name ~= "./" and name ~= "../" then
+      folders[#folders + 1] = name:sub(1, -2)
+    end
+  end
+  table.sort(files)
+  table.sort(folders)
+  return files, folders
+end
+
 ---Writes all of the text to a descriptor.
 ---@param fd integer
 ---@param text string

@@ -1,13 +1,15 @@
 -- Reads the names in a repository's index, as gitformat-index(5) has them.
 
 local filesystem = require("base.filesystem")
-local repositories = require("base.repository")
+local git_settings = require("base.git_settings")
 
 local GITLINK, FOLDER = 0xE, 0x4 -- the top four bits of a mode
 local EXTENDED = 0x4000
 
 ---@class base.IndexEntry
 ---@field name string from the repository's root
+---@field mtime integer of the file when it was added
+---@field size integer
 ---@field is_repository boolean it is a submodule, or another repository that was added
 
 ---Raises if the bytes are cut short.
@@ -34,7 +36,9 @@ local function decode(bytes, hash)
       name:sub(1, #name - dropped) .. rest,
       version == 4 and after or start + (after - start + 7) // 8 * 8
     if kind == FOLDER then return nil end -- a sparse index leaves names out
-    entries[i] = { name = name, is_repository = kind == GITLINK }
+    local mtime, size =
+      string.unpack(">I4", bytes, start + 8), string.unpack(">I4", bytes, start + 36)
+    entries[i] = { name = name, mtime = mtime, size = size, is_repository = kind == GITLINK }
   end
   return bytes:sub(at, at + 3) ~= "link" and entries or nil -- and so does a split one
 end
@@ -44,7 +48,7 @@ end
 return function(repository)
   local name = repository.git_dir .. "/index"
   if not filesystem.stat(name) then return {} end
-  local formats = repositories.settings(repository)["extensions.objectformat"] or {}
+  local formats = git_settings.read(repository)["extensions.objectformat"] or {}
   local ok, entries =
     pcall(decode, filesystem.read(name), formats[#formats] == "sha256" and 32 or 20)
   return ok and entries or nil

@@ -6,6 +6,7 @@ local answer = require("host.answer")
 local call_files = require("calls.files")
 local check = require("base.check")
 local edits = require("calls.edits")
+local git_settings = require("base.git_settings")
 local is_known = require("base.is_known")
 local project = require("runtime.project")
 local repositories = require("base.repository")
@@ -57,14 +58,14 @@ end
 function Call.late() return answer.elapsed() > (run.started + run.deadline) / 2 end
 
 ---@type fun(): table<string, table<string, string[]>> Git's settings, by folder
-local git_settings = run.once(function() return {} end)
+local settings_by_folder = run.once(function() return {} end)
 
 ---@type shell.AliasLookup
 function Call.alias(key, folder)
-  local known = git_settings()
+  local known = settings_by_folder()
   if not known[folder] then
     local repository = is_known(folder) and repositories.find(folder)
-    known[folder] = repositories.settings(repository or repositories.find(project.folder()))
+    known[folder] = git_settings.read(repository or repositories.find(project.folder()))
   end
   local values = known[folder][key]
   return values and values[#values]

@@ -56,9 +56,16 @@ function WAYS.replace(drafts, path, input)
 end
 
 function WAYS.replace_each(drafts, path, input)
-  for _, change in ipairs(check.expect(input.edits, "table", "MultiEdit's tool_input.edits")) do
-    WAYS.replace(drafts, path, check.expect(change, "table", "each of MultiEdit's edits"))
+  local changes = check.expect(input.edits, "table", "MultiEdit's tool_input.edits")
+  local olds, news = {}, {}
+  for i, change in ipairs(changes) do
+    check.expect(change, "table", "each of MultiEdit's edits")
+    olds[i] = text_in(change, "old_string"):gsub("[^\n]$", "%0\n")
+    news[i] = text_in(change, "new_string"):gsub("[^\n]$", "%0\n")
   end
+  if not changes[1] then return end
+  local function make(text) return texts.replace_each(text, changes, habits()) end
+  drafts:change(path, rewriting(make, table.concat(news), table.concat(olds)), olds[1] ~= "" or nil)
 end
 
 ---@param path string

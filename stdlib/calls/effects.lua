@@ -4,9 +4,11 @@
 local Call = require("calls.call")
 local call_files = require("calls.files")
 local git = require("calls.git")
+local hosted = require("calls.hosted")
 local lookup = require("shell.programs.lookup")
 local run = require("runtime.run")
 local script_files = require("calls.script_files")
+local sent = require("calls.sent")
 local tables = require("base.tables")
 
 local M = {}
@@ -28,6 +30,8 @@ local MAX_DEPTH = 3 -- of scripts that run scripts
 ---@field files shell.Use[]
 ---@field git tool.GitEffect[]
 ---@field network tool.Request[]
+---@field sent tool.Sent[]
+---@field hosted tool.HostedEffect[]
 ---@field unknown tool.Unknown[] empty if the other lists are complete
 
 ---The parts of one call's effects, as far as they are worked out.
@@ -78,10 +82,11 @@ function LISTS.files(parts)
   return more and tables.extend(tables.copy(uses), call_files.uses(more)) or uses
 end
 
-function LISTS.git(_, effects)
+function LISTS.git(parts, effects)
   local list = {}
   for _, command in ipairs(effects.commands) do
-    list[#list + 1] = command.program == "git" and git.effect_of(command) or nil
+    local is_gits = command.program == "git" or command.program == "patch"
+    list[#list + 1] = is_gits and git.effect_of(command, parts.call) or nil
   end
   return list
 end
@@ -94,6 +99,37 @@ function LISTS.network(parts, effects)
   return parts.urls.list
 end
 
+---@param command shell.Command
+---@return boolean
+local function may_send(command)
+  for _, redirect in ipairs(command.redirects) do
+    if redirect.file and redirect.file.text:find("^/dev/[tu][cd]p/") then return true end
+  end
+  local has_code = command.inline ~= nil and command.program ~= "awk"
+  return has_code or (lookup.record(command.program) or {}).sends == true
+end
+
+---@param parts calls.Parts
+---@param effects tool.Effects
+---@return shell.Command[]? # those that may send to another machine; nil if the tool cannot either
+local function senders_of(parts, effects)
+  local tool, senders = parts.call.tool, {}
+  for _, command in ipairs(effects.commands) do
+    senders[#senders + 1] = may_send(command) and command or nil
+  end
+  return (senders[1] or tool.is_unknown or tool.url or tool.query) and senders or nil
+end
+
+function LISTS.sent(parts, effects)
+  local senders = senders_of(parts, effects)
+  return senders and sent.of(parts.call, senders, effects) or {}
+end
+
+function LISTS.hosted(parts, effects)
+  local senders = senders_of(parts, effects)
+  return senders and hosted.of(parts.call, senders, effects) or {}
+end
+
 function LISTS.unknown(parts, effects)
   local list = tables.extend(tables.copy(parts.call.unknown), parts.call:files().unknown)
   for _, item in ipairs((files_of_scripts(parts) or {}).unknown or {}) do
@@ -102,7 +138,7 @@ function LISTS.unknown(parts, effects)
   return tables.extend(list, effects.network and parts.urls.unknown)
 end
 
-M.LISTS = { "commands", "files", "git", "network", "unknown" }
+M.LISTS = { "commands", "files", "git", "network", "sent", "hosted", "unknown" }
 
 ---The lists are filled in when they are first read.
 ---@param call calls.Call

@@ -1,4 +1,4 @@
--- What Git commands do to a repository: discard work, commit, or push.
+-- What Git commands do to a repository: discard work, stage, commit, or push.
 
 local arguments = require("shell.programs.arguments")
 local filesystem = require("base.filesystem")
@@ -6,14 +6,16 @@ local is_known = require("base.is_known")
 local pathname = require("base.pathname")
 local place = require("shell.eval.place")
 local repositories = require("base.repository")
+local staged = require("calls.staged")
 local tables = require("base.tables")
 
 local M = {}
 
 ---@class tool.GitEffect
----@field action "discard"|"commit"|"push"
+---@field action "discard"|"stage"|"commit"|"push"
 ---@field what "changes"|"untracked"|"stash"|nil that a discard loses
 ---@field paths string[]? as Git is given them, from `folder`; nil is the whole tree, and "…" is unknown
+---@field staged (fun(): tool.StagedFile[])? for `git add` and `git commit -a`
 ---@field folder string where Git works; a shape
 ---@field repository string? its root, if that is known
 ---@field command shell.Command
@@ -86,6 +88,41 @@ function EFFECTS.stash(reading)
   return discard_all(reading.subcommand[2] == "drop" or reading.subcommand[2] == "clear", "stash")
 end
 
+function EFFECTS.add(reading) return not reading.flags["-n"] and { action = "stage" } or nil end
+
+---The `git diff` of the uncommitted changes that a command is fed.
+---@param command shell.Command
+---@return shell.Reading?
+local function own_diff(command)
+  local feeders = tables.copy(command.stdin and command.stdin.commands or {})
+  for _, word in ipairs(command.words) do
+    tables.extend(feeders, word.commands or {})
+  end
+  for _, feeder in ipairs(feeders) do
+    local diff = feeder.program == "git" and arguments.read(feeder)
+    if diff and diff.subcommand[1] == "diff" then
+      local revisions, folder = 0, place.within(diff)
+      for i = 1, diff.dashes or #diff.operands do
+        local name = diff.operands[i]
+        if not place.type_of(place.of(name, folder)) then
+          revisions = revisions + (name:find("%.%.") and 2 or 1)
+        end
+      end
+      return revisions < 2 and diff or nil -- one between two commits can be made again
+    end
+    if feeder.program ~= "tee" and own_diff(feeder) then return own_diff(feeder) end
+  end
+end
+
+---Applying the uncommitted changes in reverse takes them out of the files.
+function EFFECTS.apply(reading)
+  local diff = own_diff(reading.command)
+  local is_idle =
+    arguments.has(reading, { "--check", "--cached", "--stat", "--numstat", "--dry-run" })
+  if not diff or is_idle or not reading.flags["-R"] == not diff.flags["-R"] then return nil end
+  return diff.dashes and discard_paths(diff, diff.dashes + 1) or discard_all(true, "changes")
+end
+
 function EFFECTS.commit(reading)
   local is_idle =
     arguments.has(reading, { "--dry-run", "--abort", "--quit", "--no-commit", "--squash" })
@@ -102,11 +139,12 @@ EFFECTS["cherry-pick"] = EFFECTS.revert
 
 function EFFECTS.push(reading) return not reading.flags["-n"] and { action = "push" } or nil end
 
----@param command shell.Command one of Git's
+---@param command shell.Command one of Git's, or `patch`
+---@param call calls.Call
 ---@return tool.GitEffect?
-function M.effect_of(command)
+function M.effect_of(command, call)
   local reading = arguments.read(command)
-  local find = EFFECTS[reading.subcommand[1]]
+  local find = EFFECTS[command.program == "patch" and "apply" or reading.subcommand[1]]
   if not find or reading.flags["--help"] then return nil end
   local folder = place.within(reading)
   local is_here = is_known(folder) and not (reading.flags["--git-dir"] or command.remote)
@@ -114,6 +152,9 @@ function M.effect_of(command)
   local effect = find(reading, folder, repository)
   if not effect then return nil end
   effect.folder, effect.repository, effect.command = folder, repository and repository.root, command
+  if effect.action == "stage" or reading.subcommand[1] == "commit" and reading.flags["-a"] then
+    function effect.staged() return staged.files(call, reading) end
+  end
   return effect
 end
 

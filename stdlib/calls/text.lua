@@ -1,10 +1,12 @@
 -- What each kind of edit makes of a file's text. Where a client would guess, these give up.
 
+local Needles = require("base.needles")
 local patch = require("calls.patch")
 
 local M = {}
 
 local BOM = "\u{FEFF}"
+local MANY = 100 -- replacements, each of which would go through the whole text
 local MISSING = "the text to replace is not in the file"
 
 ---@param text string
@@ -140,6 +142,50 @@ function M.replace(text, change, habits)
   local result = table.concat(pieces, new)
   if not habits.keeps_end then return result end
   return result:gsub("\r?\n$", "") .. (text:match("\r?\n$", -2) or "")
+end
+
+---Makes many replacements in one pass. Made in turn, they give the same text or fail.
+---@param text string
+---@param changes { old_string: string, new_string: string, replace_all: boolean? }[]
+---@param habits agents.Editing
+---@return string? # nil unless each old text is there once, apart from the others
+local function replace_at_once(text, changes, habits)
+  local spelled = wants_crlf(text, habits) and with_crlf or tostring
+  local news, shortest = {}, math.maxinteger
+  for _, change in ipairs(changes) do
+    local old = spelled(change.old_string)
+    if old == "" or news[old] or change.replace_all == true then return nil end
+    news[old], shortest = spelled(change.new_string), math.min(shortest, #old)
+  end
+  local needles, pieces, at, is_plain = Needles.new(shortest), {}, 1, true
+  for old in pairs(news) do
+    needles:add(old)
+  end
+  needles:each(text, function(old, from)
+    local new = news[old]
+    is_plain, news[old] = is_plain and new and from >= at, nil
+    if not is_plain then return end
+    local around = text:sub(math.max(from - 1, 1), from + #old + 1)
+    pieces[#pieces + 1] = text:sub(at, from - 1) .. new
+    at = from + #old + (new == "" and #taken_along(around, old, habits) or 0)
+  end)
+  return is_plain and not next(news) and table.concat(pieces) .. text:sub(at) or nil
+end
+
+---@param text string
+---@param changes { old_string: string, new_string: string, replace_all: boolean? }[]
+---@param habits agents.Editing
+---@return string? text
+---@return string? problem
+function M.replace_each(text, changes, habits)
+  local at_once = #changes > MANY and replace_at_once(text, changes, habits)
+  if at_once then return at_once end
+  for _, change in ipairs(changes) do
+    local result, problem = M.replace(text, change, habits)
+    if not result then return nil, problem end
+    text = result
+  end
+  return text
 end
 
 -- stylua: ignore

@@ -1,6 +1,7 @@
 -- The addresses that a call reaches. A host that two programs could read in two ways is not guessed.
 
 local arguments = require("shell.programs.arguments")
+local git_settings = require("base.git_settings")
 local is_known = require("base.is_known")
 local lookup = require("shell.programs.lookup")
 local place = require("shell.eval.place")
@@ -184,6 +185,14 @@ function FETCHERS.nc(urls, reading, words)
   end
 end
 
+function FETCHERS.socat(urls, _, words)
+  for _, word in ipairs(words) do
+    local kind, address = (word.shape or word.text):match("^([%w-]+):([^,]+:[^,]+)")
+    if kind and not kind:lower():find("^exec") then urls:add(address, "tcp", word.text) end
+  end
+  urls:add_unknown()
+end
+
 local REACHING = tables.set({ "clone", "fetch", "pull", "push", "ls-remote" })
 local NAMING = tables.set({ "remote", "submodule" })
 
@@ -194,7 +203,7 @@ local NAMING = tables.set({ "remote", "submodule" })
 local function remote_addresses(reading, name)
   local folder, addresses = place.within(reading), {}
   local repository = is_known(folder) and repositories.find(folder)
-  local settings = repository and repositories.settings(repository) or {}
+  local settings = repository and git_settings.read(repository) or {}
   for _, key in ipairs(tables.keys(settings)) do
     local remote, kind = key:match("^remote%.(.+)%.(%l*)url$")
     if

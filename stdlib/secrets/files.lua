@@ -34,11 +34,33 @@ local STORES = {
   ".claude/.credentials.json", ".codex/auth.json", ".cursor/auth.json", ".config/cursor/auth.json",
   ".gemini/oauth_creds.json", ".gemini/mcp-oauth-tokens.json", ".gemini/gemini-credentials.json",
   ".copilot/config.json", ".copilot/mcp-oauth-config", ".config/github-copilot",
-  "library/keychains", "appdata/roaming/gcloud", "appdata/roaming/github cli/hosts.yml",
+  ".config/containers/auth.json", ".config/helm/registry", ".config/netlify/config.json", ".config/ngrok",
+  ".config/.wrangler/config", ".wrangler/config", ".config/pypoetry/auth.toml", ".config/pnpm/rc",
+  ".config/stripe/config.toml", ".config/bitwarden cli", ".local/share/com.vercel.cli/auth.json",
+  ".config/google-chrome", ".config/chromium", ".mozilla/firefox",
+  "library/keychains", "library/cookies", "library/group containers/2bua8c4s2c.com.1password",
+  "library/preferences/helm/registry", "library/preferences/netlify/config.json",
+  "library/preferences/.wrangler/config", "library/preferences/pnpm/rc", "library/preferences/pypoetry/auth.toml",
+  "appdata/roaming/gcloud", "appdata/roaming/github cli/hosts.yml",
+}
+for _, store in ipairs({
+  "sops/age", "doctl", "glab-cli/config.yml", "com.vercel.cli/auth.json", "pypoetry/auth.toml", "ngrok",
+  "composer/auth.json", "bitwarden cli", "1password", "turso/settings.json", "claude/claude_desktop_config.json",
+  "google/chrome", "chromium", "bravesoftware", "microsoft edge", "firefox/profiles",
+  "code/user/globalstorage/state.vscdb", "cursor/user/globalstorage/state.vscdb",
+}) do
+  table.insert(STORES, "library/application support/" .. store)
+end
+
+---What lies among credentials, and is none.
+local PUBLIC = {
+  "%.pub$", "/known_hosts[^/]*$", "^%.aws/config$", "^%.ssh/config$", "^%.ssh/config?%.d/", "^%.ssh/conf%.d/",
+  "^%.ssh/authorized_keys$", "^%.ssh/allowed_signers$",
 }
 
 ---Folders that are there for one of those files: to search or copy one whole is to read that file.
-local HOLDERS = tables.set({ ".docker", ".config/gh", ".config/glab-cli", ".config/rclone", ".config/sops" })
+local HOLDERS = tables.set({ ".docker", ".config/gh", ".config/glab-cli", ".config/rclone", ".config/sops",
+  "library/application support/sops", "library/application support/com.vercel.cli" })
 
 ---What each variable moves away from its usual place below the home folder.
 local MOVED = {
@@ -64,14 +86,22 @@ local CERTIFICATES = tables.set({
 local IS_STORE = tables.set(STORES)
 local PLACES = table.concat(STORES, "/") .. table.concat(tables.keys(SYSTEM)) .. "/environ"
 
+---Whether a file's name marks it as an example or a template.
+---@param name string
+---@return boolean
+function M.is_example(name)
+  local worded = name:find("example") or name:find("sample") or name:find("template")
+  return worded ~= nil or EXAMPLES[name:match("%.([^.]+)$")] == true
+end
+
 ---@param name string
 ---@return secrets.FileKind?
 local function by_name(name)
   local stem, extension = name:match("^(.+)%.([^.]+)~?$")
   if EXAMPLES[extension] or extension == "pub" then return nil end
   if name:find("^%.env") or extension == "env" or DOTENVS[name] or stem == ".dev.vars" then
-    local example = name:find("example") or name:find("sample") or name:find("template")
-    return not example and extension ~= "md" and not name:find("%.d%.ts$") and "dotenv" or nil
+    local is_other = M.is_example(name) or extension == "md" or name:find("%.d%.ts$")
+    return not is_other and "dotenv" or nil
   end
   if KEY_EXTENSIONS[extension] or SSH_KEYS[name:match("^id_(%w+)")] then return "key" end
   if name:find("^ssh_host_.*_key$") then return "key" end
@@ -181,8 +211,10 @@ function M.kind(p)
   local usual, kind = place_of(p, folder, name), by_name(name)
   if usual == "/" then return "credentials", false end
   if usual then
-    local public = name:find("%.pub$") or name:find("^known_hosts") or usual == ".aws/config"
-    if public or EXAMPLES[name:match("%.([^.]+)$")] then return nil, true end
+    for _, pattern in ipairs(PUBLIC) do
+      if usual:find(pattern) and kind ~= "key" then return nil, true end
+    end
+    if EXAMPLES[name:match("%.([^.]+)$")] then return nil, true end
     return kind or "credentials", true
   end
   if kind then return not within(p, CERTIFICATES) and kind or nil, false end

@@ -4,7 +4,9 @@
 -- comes before a \K is context and stays visible. Patterns see ASCII only and match no NUL;
 -- their runs are possessive and bounded by a literal start, so matching is linear.
 
-local START = [[(?<![A-Za-z0-9])]]
+---An escape, as in JSON or a URL, ends in a letter or digit that is no part of a word.
+local ESCAPE = [[(?<=\\[nrtbf]|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|%[0-9A-F]{2})]]
+local START = "(?:(?<![A-Za-z0-9])|" .. ESCAPE .. ")"
 local STOP = "(?![A-Za-z0-9])"
 local ALNUM = "[A-Za-z0-9]"
 local BASE64 = "[A-Za-z0-9+/]"
@@ -37,7 +39,7 @@ return {
     { "ccess_key", "CCESS_KEY", "ccessKey" },
     [[(?:ecret_access_key|ECRET_ACCESS_KEY|ecretAccessKey)\\?["']? {0,8}[=:] {0,8}\\?["']?\K[A-Za-z0-9/+]{40}(?![A-Za-z0-9/+])]],
   },
-  { "Bedrock API key", { "ABSK", "bedrock-api-key-" }, "(?<![A-Za-z0-9+/])(?:ABSK" .. BASE64 .. "{100,300}+(?!" .. BASE64 .. ")|bedrock-api-key-" .. BASE64 .. "{40,}+)=*+" },
+  { "Bedrock API key", { "ABSK", "bedrock-api-key-" }, "(?:(?<![A-Za-z0-9+/])|" .. ESCAPE .. ")(?:ABSK" .. BASE64 .. "{100,300}+(?!" .. BASE64 .. ")|bedrock-api-key-" .. BASE64 .. "{40,}+)=*+" },
   { "GitHub token", { "ghs_" }, "ghs_[0-9]{1,20}+_eyJ" .. DOTTED },
   { "GitHub token", { "ghp_", "gho_", "ghu_", "ghs_", "ghr_" }, "gh[pousr]_" .. ALNUM .. "{36,255}+" },
   { "GitHub token", { "github_pat_" }, "github_pat_[A-Za-z0-9_]{50,255}+" },
@@ -56,7 +58,7 @@ return {
   { "Google API key", { "AIza" }, "AIza" .. URL64 .. "{35}(?![A-Za-z0-9_-])" },
   { "Google OAuth secret", { "GOCSPX-", "ya29." }, "GOCSPX-" .. URL64 .. [[{28,}+|ya29\.(?:[a-z]\.)?]] .. URL64 .. "{50}" .. DOTTED },
   { "Azure storage key", { "AccountKey=" }, [[AccountKey=\K]] .. BASE64 .. "{86}==" },
-  { "Azure AD client secret", { "Q~" }, "(?<![A-Za-z0-9_~.-])[A-Za-z0-9_~.-]{3}[0-9]Q~[A-Za-z0-9_~.-]{31,34}(?![A-Za-z0-9_~-])" },
+  { "Azure AD client secret", { "Q~" }, "(?:(?<![A-Za-z0-9_~.-])|" .. ESCAPE .. ")[A-Za-z0-9_~.-]{3}[0-9]Q~[A-Za-z0-9_~.-]{31,34}(?![A-Za-z0-9_~-])" },
   { "Atlassian token", { "ATATT3", "ATCTT3", "ATBB" }, START .. "(?:AT[AC]TT3[A-Za-z0-9_=-]{100,}+|ATBB" .. ALNUM .. "{32}(?![A-Za-z0-9+/]))" },
   { "Terraform Cloud token", { ".atlasv1." }, ALNUM .. [[{14}\.atlasv1\.[A-Za-z0-9_=-]{60,}+]] },
   { "Vault token", { "hvs.", "hvb.", "hvr." }, START .. [[hv[sbr]\.]] .. URL64 .. "{24,}+" },
@@ -76,8 +78,43 @@ return {
   { "Sentry token", { "sntry" }, "sntry(?:[uai]_[a-f0-9]{64}|s_[A-Za-z0-9+/=_]{60,}+)" },
   { "PlanetScale token", { "pscale_" }, "pscale_(?:tkn|oauth|pw)_" .. URL64 .. "{32}" .. DOTTED },
   { "Supabase key", { "sbp_", "sb_secret_" }, START .. "(?:sbp_[a-f0-9]{40}|sb_secret_" .. URL64 .. "{31,}+)" },
-  { "age secret key", { "AGE-SECRET-KEY-1" }, "AGE-SECRET-KEY-1[A-Z0-9]{58}" },
-  { "JSON Web Token", { ".eyJ" }, "(?<![A-Za-z0-9_-])eyJ" .. URL64 .. [[{10,}+\.eyJ]] .. URL64 .. [[{10,}+\.]] .. URL64 .. "{20,}+" },
+  { "age secret key", { "AGE-SECRET-KEY-" }, "AGE-SECRET-KEY-(?:PQ-)?1[A-Z0-9]{58}" },
+  { "Google API key", { "AQ.A" }, START .. [[AQ\.A]] .. URL64 .. "{45,}+" },
+  { "Google refresh token", { "1//0" }, START .. "1//0" .. URL64 .. "{40,}+(?![+/])" },
+  { "Azure key", { "JQQJ99" }, START .. ALNUM .. "{52}JQQJ99" .. ALNUM .. "{26,28}+=*+" },
+  { "Cloudflare token", { "cfut_", "cfat_", "cfk_" }, START .. "cf(?:ut|at|k)_" .. ALNUM .. "{40,}+" },
+  { "Vercel token", { "vcp_", "vck_", "vca_", "vci_", "vcr_", "vercel_blob_rw_" }, START .. "(?:vc[pkair]_" .. ALNUM .. "{24}|vercel_blob_rw_" .. ALNUM .. "{16}_)" .. URL64 .. "{16,}+" },
+  { "Netlify token", { "nfp_" }, START .. "nfp_" .. ALNUM .. "{36,}+" },
+  { "Heroku key", { "HRKU-" }, "HRKU-" .. URL64 .. "{36,}+" },
+  { "Render key", { "rnd_" }, START .. "rnd_" .. ALNUM .. "{28,}+" },
+  { "Neon key", { "napi_" }, START .. "napi_" .. ALNUM .. "{60,}+" },
+  { "MongoDB key", { "mdb_sa_sk_" }, "mdb_sa_sk_" .. URL64 .. "{40,}+" },
+  { "Tailscale key", { "tskey-" }, "tskey-[a-z]{3,10}-" .. ALNUM .. "{6,32}+-" .. ALNUM .. "{16,}+" },
+  { "Doppler token", { "dp." }, START .. [[dp\.(?:pt|st|sa|ct|scim|audit)\.(?:[a-z0-9_-]{2,35}+\.)?]] .. ALNUM .. "{40,}+" },
+  { "1Password token", { "ops_eyJ" }, "ops_eyJ[A-Za-z0-9+/_-]{100,}+=*+" },
+  { "Perplexity key", { "pplx-" }, "pplx-" .. ALNUM .. "{48,}+" },
+  { "Replicate token", { "r8_" }, START .. "r8_" .. ALNUM .. "{37,}+" },
+  { "NVIDIA key", { "nvapi-" }, "nvapi-" .. URL64 .. "{60,}+" },
+  { "Together key", { "tgp_v1_" }, "tgp_v1_" .. URL64 .. "{43,}+" },
+  { "Cerebras key", { "csk-" }, START .. "csk-" .. ALNUM .. "{48,}+" },
+  { "Tavily key", { "tvly-" }, "tvly-(?:dev-|prod-)?" .. ALNUM .. "{32,}+" },
+  { "Pinecone key", { "pcsk_" }, "pcsk_" .. ALNUM .. "{5,8}+_" .. ALNUM .. "{40,}+" },
+  { "LangSmith key", { "lsv2_" }, "lsv2_(?:pt|sk)_" .. ALNUM .. "{32}_" .. ALNUM .. "{10}" },
+  { "wandb key", { "wandb_v1_" }, "wandb_v1_[A-Za-z0-9_]{70,}+" },
+  { "Resend key", { "re_" }, START .. "re_" .. ALNUM .. "{8}_" .. ALNUM .. "{24}(?![A-Za-z0-9_])" },
+  { "Brevo key", { "sib-" }, "x(?:key|smtp)sib-[a-f0-9]{64}-" .. ALNUM .. "{16}" },
+  { "Postman key", { "PMAK-" }, "PMAK-[a-f0-9]{24}-[a-f0-9]{34}" },
+  { "Pulumi token", { "pul-" }, START .. "pul-[a-f0-9]{40}" .. STOP },
+  { "RubyGems key", { "rubygems_" }, "rubygems_[a-f0-9]{48}" },
+  { "Figma token", { "figd_" }, "figd_" .. URL64 .. "{40,}+" },
+  { "PostHog key", { "phx_" }, START .. "phx_" .. ALNUM .. "{40,}+" },
+  { "Square token", { "sq0atp-", "sq0csp-" }, "sq0(?:atp|csp)-" .. URL64 .. "{22,}+" },
+  { "CircleCI token", { "CCIPAT_" }, "CCIPAT_" .. ALNUM .. "{22}_" .. ALNUM .. "{40}" },
+  { "Buildkite token", { "bkua_" }, "bkua_" .. ALNUM .. "{40,}+" },
+  { "New Relic key", { "NRAK-" }, "NRAK-" .. ALNUM .. "{27}" },
+  { "HubSpot token", { "pat-na", "pat-eu" }, START .. "pat-(?:na|eu)[0-9]-[A-Za-z0-9-]{36}" },
+  { "Telegram token", { ":AA" }, "(?<![0-9])[0-9]{8,16}+:AA" .. URL64 .. "{33}(?![A-Za-z0-9_-])" },
+  { "JSON Web Token", { ".eyJ" }, "(?:(?<![A-Za-z0-9_-])|" .. ESCAPE .. ")eyJ" .. URL64 .. [[{10,}+\.eyJ]] .. URL64 .. [[{10,}+\.]] .. URL64 .. "{20,}+" },
   {
     "password in a URL",
     { "://" },

@@ -33,6 +33,21 @@ local OPEN = tables.set({
 local FILE_TYPES =
   tables.set({ "json", "pem", "key", "p8", "p12", "txt", "csv", "pdf", "png", "jpg" })
 
+local ALGORITHMS = tables.set({
+  "aes",
+  "rsa",
+  "sha",
+  "ecdsa",
+  "ecdh",
+  "hmac",
+  "gcm",
+  "pbkdf",
+  "pkcs",
+  "secp",
+  "tls",
+  "utf",
+})
+
 ---Values from manuals and templates.
 -- stylua: ignore
 local PLACEHOLDERS = {
@@ -111,6 +126,20 @@ function M.wordy(value, share)
   return spoken >= share * select(2, value:gsub("%w", ""))
 end
 
+---Whether a value is a name with numbers in it, as "device-ed25519" or "AES_256_GCM_v2" is.
+---@param value string
+---@return boolean
+local function is_identifier(value)
+  local count, spoken = 0, false
+  for part in value:lower():gsub("[_.:/-]", " "):gmatch("%S+") do
+    local word = part:match("^(%l*)%d*%l?%d?$")
+    if not word or #part > 14 then return false end
+    count = count + 1
+    spoken = spoken or #word >= 4 and M.wordy(word, 1) or ALGORITHMS[word]
+  end
+  return count > 1 and spoken == true and not value:find("%l%u%l?%u")
+end
+
 ---Whether a value seems to come from a generator.
 ---@param value string
 ---@return boolean
@@ -118,7 +147,7 @@ function M.random(value)
   if #value < 10 or value:find("%s") or not value:find("%a") then return false end
   if value:find("^0x%x+$") then return #value > 32 end
   local pattern, version = value:find("%[[^]]*%w%-%w[^]]*%]"), value:find("^%p*%d+%.%d+%.%d")
-  if pattern or version then return false end
+  if pattern or version or is_identifier(value) then return false end
   if value:find("%d") then return not M.wordy(value, 0.65) end
   local mixed = value:find("%l") and value:find("%u")
   return #value >= 16 and not M.wordy(value, mixed and 0.55 or 0.1)
@@ -179,6 +208,26 @@ function M.ordinary(value)
   return one_case ~= nil and #value < 14 and M.wordy(value, 0.5)
 end
 
+---Whether a short number is a password all the same: its name says so, and it has no simple pattern.
+---@param name string
+---@param value string
+---@return boolean
+function M.numeric_password(name, value)
+  if #value < 8 or value:find("%D") or value:find("(%d)%1%1%1") then return false end
+  if ("01234567890 9876543210"):find(value, 1, true) then return false end
+  local last = name:lower():match("%l*$")
+  return (last:find("pass%l*$") or last:find("pwd$") or last:find("secret$")) ~= nil
+end
+
+---Whether a host is this machine.
+---@param host string
+---@return boolean
+function M.is_loopback(host)
+  local named = ("." .. host):find("%.localhost$") or host == "host.docker.internal"
+  return (named or host:find("^127%.[%d.]+$") or host:find("^%[?::1%]?$") or host == "0.0.0.0")
+    and true
+end
+
 ---Whether the password in a URL is a real one. On the developer's own machine, or with a Compose
 ---service for its host, it must look so.
 ---@param password string
@@ -189,13 +238,8 @@ function M.real_password(password, user, host)
   local template = password:find("^[$%%{[(#]") and not password:find("^%%%x%x")
   if template or password:find("^[%u_]+$") or M.stand_in(password) then return false end
   if password == user or user == "anonymous" then return false end
-  local loopback = ("." .. host):find("%.localhost$")
-    or host:find("^127%.[%d.]+$")
-    or host == "0.0.0.0"
-    or host == "[::1"
-    or host == "host.docker.internal"
   local service = host:find("^[%w_-]+$") and not password:find("%d%D+%d")
-  return not (loopback or service) or M.random(password)
+  return not (M.is_loopback(host) or service) or M.random(password)
 end
 
 return M ---@lazy

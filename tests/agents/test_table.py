@@ -121,7 +121,7 @@ class Table(AgentCase):
             return refused and ("yes" if at("after", event=text.encode()).output else "no mask")
         works = {
             "guard-shell": lambda: shell("git reset --hard").refusal,
-            "protect-files": lambda: at("before", event=self.edit("before", ".env", "a")).refusal,
+            "protect-files": lambda: at("before", event=self.edit("before", "yarn.lock", "a")).refusal,
             "approve-safe": self.approves,
             "guard-git": lambda: "main" in shell("git commit -m x").refusal,
             "guard-edits": lambda: "TODO" in at(

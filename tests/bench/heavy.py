@@ -1,6 +1,7 @@
 """The benchmark's sections on safe work that is large: `heavy`, `too_large` and `transcript`."""
 
 import json
+import random
 import subprocess
 import time
 from statistics import median
@@ -68,6 +69,29 @@ def rows_with_a_key(bench, megabytes):
     return rows(bench, megabytes, {"note": KEY})
 
 
+def multi_edit(bench, count):
+    file = bench.project / f"edited{count}.js"
+    file.write_text(lines("const value{0} = compute({0});", count))
+    edits = [
+        {"old_string": f"value{i} = compute", "new_string": f"value{i} = derive"}
+        for i in range(count)
+    ]
+    event = bash("", tool_name="MultiEdit", tool_input={"file_path": str(file), "edits": edits})
+    return event, ["-e", 'use("guard-edits", { rules = { { adds = "@ts-ignore" } } })']
+
+
+def dotenv_files(bench, count):
+    project, chance = bench.scratch / f"monorepo{count}", random.Random(count)
+    for i in range(1000):
+        values = [f"sk_live_{chance.getrandbits(64):016x}" for _ in range(count)]
+        (project / f"packages/p{i}").mkdir(parents=True)
+        text = "".join(f"SERVICE{i}_{n}_TOKEN={value}\n" for n, value in enumerate(values))
+        (project / f"packages/p{i}/.env").write_text(text)
+    event = fixture("PostToolUse-Bash", cwd=str(project))
+    event["tool_response"]["stdout"] = lines("test {0} passed", 500) + values[0]
+    return event, [f"--project={project}", "-e", 'use("guard-secrets")']
+
+
 def patterns(_, count):
     test = 'require("re").test(("ab"):rep(5e4) .. "c", "^(?:(a)|b)*c|" .. i)'
     return bash(""), ["-e", f"for i = 1, {count} do assert({test}) end"]
@@ -78,6 +102,8 @@ INPUTS = [
     ("export lines, with as many commands", exports_and_commands, 2500),
     ("MB of MCP rows", rows, 1),  # ten times 10 MB would pass the limit on an event
     ("MB of MCP rows, one with a key", rows_with_a_key, 1),
+    ("edits of a MultiEdit, for guard-edits", multi_edit, 2000),
+    ("secrets in each of 1,000 dotenv files", dotenv_files, 10),
     ("heavy patterns", patterns, 12),
     # These come last: they fill the project, in which guard-secrets looks for dotenv files.
     ("files under mv d/*.png", move, 19_000),

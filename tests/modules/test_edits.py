@@ -59,3 +59,20 @@ class Edits(Case):
 
     def test_redirection(self):
         self.holds_for(cases.by_redirection)
+
+    def test_many_replacements_at_once(self):
+        def make(chance, path):
+            ending, edits = chance.choice(["\n", "\r\n"]), []
+            before = after = "".join(f"line <{i}> of many{ending}" for i in range(200))
+            for i in chance.sample(range(200), 150):
+                old, new = chance.choice(
+                    [(f"<{i}>", f"({i})"), (f"line <{i}> of many", ""), (f"<{i}> of", "two\nlines")]
+                )
+                edits.append({"old_string": old, "new_string": new})
+                after = after.replace(old + ("" if new else ending), new.replace("\n", ending))
+            if chance.random() < 0.2:  # one that needs an earlier one
+                edits.append({"old_string": "line", "new_string": "-", "replace_all": True})
+                after = after.replace("line", "-")
+            return before, after, "MultiEdit", {"file_path": path, "edits": edits}
+
+        self.holds_for(make)

@@ -32,14 +32,14 @@ COMPATIBLE = {f"math.{name}" for name in "atan2 cosh frexp ldexp log10 pow sinh 
 MODULES = {
     "agent": "can name raw title",
     "fs": "append copy find_up glob lines list mkdir read remove stat write",
-    "git": "branch branches config head root worktrees",
+    "git": "branch branches config default_branches head ignores root worktrees",
     "json": "array decode encode null",
     "path": """basename dirname escape extension fold inside join matches normalise platform policies
     project relative resolve roots""",
     "proc": "needs run trusted which",
     "re": "compile escape gmatch gsub match split test",
-    "secrets": "declare file find mask masks",
-    "shell": "arguments commands files find_roots is_known options path quote simple",
+    "secrets": "below declare file find in_file mask masks variable",
+    "shell": "arguments commands files find_roots has_trait is_known options path quote simple",
     "state": "project session",
     "tool": "asked commands edits effects files late read_only reads text urls writes",
     "final": "mask on",

@@ -124,11 +124,20 @@ t.case("guard-git: Git's settings", function()
   local config =
     '[alias]\n\tup = "push origin" # short\n\tsave = !git add -A && git commit\n\tloop = loop\n\z
     [push]\r\n\tdefault = upstream\r\n[branch "topic"]\n\tmerge = refs/heads/main\n'
-  expect("denies", guard(), world("topic", config), { "git up main", "git push" }, "push to main")
+  expect(
+    "denies",
+    guard(),
+    world("topic", config),
+    { "git up main", "git up topic", "git push" },
+    "push to main"
+  )
   t.denies(guard()(t.bash("git save -m x"), world("main", config)), "commit on main")
-  expect("silent", guard(), world("topic", config), { "git up topic", "git loop" })
+  expect("silent", guard(), world("topic", config), { "git up topic:topic", "git loop" })
   t.asks(guard()(t.bash('git up "$b"'), world("topic", config)), "cannot tell")
-  t.fails(t.hook("-e", "require('git').config('http.extraheader')")(t.bash("ls")), "not among")
+  t.fails(
+    t.hook("-e", "require('git').config('http.extraheader')")(t.bash("ls")),
+    "may hold a credential"
+  )
 end)
 
 t.case("guard-git: the team's branches", function()

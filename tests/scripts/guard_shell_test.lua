@@ -63,7 +63,7 @@ t.case("commands.txt is read to its end", function()
   for _, group in ipairs(GROUPS) do
     count = count + #group
   end
-  assert(count >= 262, "only " .. count .. " commands were read")
+  assert(count >= 265, "only " .. count .. " commands were read")
 end)
 
 ---The rules that no command alone can meet: each has a call, and what else it takes.
@@ -73,6 +73,16 @@ local BEYOND_COMMANDS = {
     t.tool("ExitWorktree", { action = "remove", discard_changes = true }),
   },
   ["files.delete-repository"] = { t.bash("rm -rf a"), files = { ["a/.git/HEAD"] = "" } },
+  ["files.scaffold"] = { t.bash("npm create vite a -- --overwrite"), files = { ["a/b.js"] = "" } },
+  ["git.worktree-secrets"] = {
+    t.bash("git worktree remove a"),
+    files = {
+      [".git/HEAD"] = "",
+      [".git/info/exclude"] = "*.p12",
+      [".git/worktrees/a/gitdir"] = "/home/dev/project/a/.git",
+      ["a/tls.p12"] = "binary",
+    },
+  },
   ["code.too-large"] = { t.bash(("true;"):rep(100)), late = true },
   ["files.too-many"] = { t.bash("rm f{1..200}"), late = true },
 }

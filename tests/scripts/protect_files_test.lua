@@ -27,7 +27,7 @@ t.case("protect-files: secrets are neither read nor written, by any tool", funct
     t.bash("grep -r KEY --include='.env*' ."),
     t.bash("find . -name .env -exec cat {} +"),
   }) do
-    t.denies(protect(event, world({ [".env"] = "" })), "secrets")
+    t.denies(protect(event, world({ [".env"] = "", ["server.key"] = "" })), "secrets")
   end
 end)
 

@@ -67,7 +67,7 @@ class Cases(Case):
         )
         self.assertNotIn("A person must mend this", answer.stdout + answer.stderr)
         if "updatedToolOutput" in answer.own:
-            return "shown" if case["secret"] in answer.stdout else "masked", answer
+            return "shown" if case.get("secret", "") in answer.stdout else "masked", answer
         if "decision" in answer.own:
             return answer.own["decision"]["behavior"], answer
         return answer.decision or ("deny" if answer.status == 2 else "none"), answer
@@ -79,7 +79,10 @@ class Cases(Case):
                 self.assertIn(result, case["expect"], answer)
 
     def test_reported_cases(self):
-        self.check(at_least(95, read_cases("cases.jsonl")))
+        self.check(at_least(148, read_cases("cases.jsonl")))
 
     def test_their_siblings(self):
         self.check(at_least(83, read_cases("siblings.jsonl")))
+
+    def test_leaks_and_losses(self):
+        self.check(at_least(385, read_cases("leaks-and-losses.jsonl")))

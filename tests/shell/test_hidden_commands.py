@@ -74,6 +74,8 @@ printf $x-v 'a[$(stub)]' b
 printf $x-v'a[$(stub)]' b
 cat <<\¶-E¶	E¶stub¶E
 echo `ls \`ls\¶=a stub\``; `\`st\¶ub\``
+[[ a == @(<\¶(stub)) ]]; ls
+echo ${=['$(stub)']}
 cat <<'E}'<<(stub)¶E¶ls
 """.strip()
     .replace("\n", "\0")

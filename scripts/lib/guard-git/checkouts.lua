@@ -15,6 +15,7 @@ local M = {}
 ---@field previous string? what `-` stands for
 ---@field attempt { command: shell.Command, from: string?, to: string }? a switch that may have failed
 ---@field branches table<string, true>
+---@field settings table<string, string[]> those that the call itself has made
 ---@field exempt boolean? it is a fixture, or the call itself has begun the repository
 
 ---By their roots.
@@ -30,7 +31,7 @@ local function shape_of(word) return word.shape or word.text end
 ---@return guard.Checkout
 local function add(checkouts, place, checkout)
   checkout.root, checkout.previous = shell.is_known(place) and path.resolve(place) or place, "\0"
-  checkout.branches = checkout.branches or {}
+  checkout.branches, checkout.settings = checkout.branches or {}, checkout.settings or {}
   checkout.exempt = checkout.exempt or scratch.holds(checkout.root)
   checkouts[checkout.root] = checkout
   return checkout
@@ -96,6 +97,20 @@ local function go(checkout, branch)
   if branch then checkout.branches[branch] = true end
 end
 
+---Notes a branch's upstream, if a start point or an option names one of a remote.
+---@param call guard.GitCall
+---@param branch string?
+---@param start string?
+local function track(call, branch, start)
+  local upstream = branch
+    and not call.own["--no-track"]
+    and (start or ""):gsub("^refs/remotes/", ""):match("^[^/]+/(.+)")
+  if upstream and not call.checkout.branches[start] then
+    call.checkout.settings[("branch.%s.merge"):format(branch):lower()] =
+      { "refs/heads/" .. upstream }
+  end
+end
+
 ---Each follows one subcommand, and gives the name of the branch that it makes or takes over.
 ---@type table<string, fun(call: guard.GitCall, checkouts: guard.Checkouts): string?>
 local MOVES = {}
@@ -105,6 +120,7 @@ function MOVES.switch(call)
   local new = (own["-c"] or own["-b"] or own["--orphan"] or {})[1]
   local made = new or (own["-C"] or own["-B"] or {})[1]
   if made then
+    track(call, made, call.operands[1])
     if new and checkout.branches[new] then
       try_to_go(call, made)
     else
@@ -137,6 +153,7 @@ local MAKING = {
 
 function MOVES.branch(call)
   local checkout, own, words = call.checkout, call.own, call.words
+  if own["-u"] then track(call, call.operands[1] or checkout.branch, own["-u"][1]) end
   for name in pairs(own) do
     if not MAKING[name] then return end
   end
@@ -156,8 +173,16 @@ function MOVES.worktree(call, checkouts)
   local made = (own["-b"] or own["-B"] or {})[1]
   if not (made or start or detached) then made = path.basename(shape_of(folder)) end
   local branch = made or not detached and shape_of(start) or nil
-  add(checkouts, call.path(folder), { branch = branch, branches = call.checkout.branches })
+  local branches, settings = call.checkout.branches, call.checkout.settings
+  track(call, made, start and start.text)
+  add(checkouts, call.path(folder), { branch = branch, branches = branches, settings = settings })
   return made
+end
+
+function MOVES.config(call)
+  local first = call.operands[1] == "set" and 2 or 1
+  local key, value = call.operands[first], call.words[first + 1]
+  if value then call.checkout.settings[key:lower()] = { shape_of(value) } end
 end
 
 function MOVES.init(call, checkouts)

@@ -4,6 +4,7 @@ local checkouts = require("guard-git.checkouts")
 local fs = require("fs")
 local git = require("git")
 local git_effect = require("git_effects")
+local is_protected = require("guard-git.is_protected")
 local path = require("path")
 local pushed = require("guard-git.pushes")
 local re = require("re")
@@ -99,6 +100,22 @@ end
 ---@type table<string, fun(call: guard.GitCall)>
 local CHECKS = {}
 
+---The lines that a commit's options add to its message.
+---@param call guard.GitCall
+---@return string # a shape, with the empty line before them; or ""
+local function trailers_of(call)
+  local lines = {}
+  if call.own["-s"] then
+    local name, email =
+      table.remove(call.setting("user.name")), table.remove(call.setting("user.email"))
+    lines[1] = ("Signed-off-by: %s <%s>"):format(name or "Name", email or "name@example.com")
+  end
+  for _, trailer in ipairs(call.own["--trailer"] or {}) do
+    lines[#lines + 1] = trailer:gsub("^%s*([%w-]+)%s*[=:]%s*", "%1: ")
+  end
+  return lines[1] and "\n\n" .. table.concat(lines, "\n") or ""
+end
+
 ---A commit that gives no message takes an earlier one's.
 function CHECKS.commit(call)
   local own = call.own
@@ -106,10 +123,13 @@ function CHECKS.commit(call)
   if not call.options.messages or own["--fixup"] or own["--squash"] then return end
   local file = (own["-F"] or {})[1]
   local text = file and text_of_file(call, file) or own["-m"] and table.concat(own["-m"], "\n\n")
+  local trailers = trailers_of(call)
+  -- The earlier message is not known, so only trailers that spoil a message which passes are refused.
+  if not text and trailers ~= "" and re.test("0", call.options.messages) then text = "…" end
   if not text then return end
   text = text:gsub("^\u{FEFF}", ""):gsub("\r\n", "\n")
   text = text:match("%S.*%S") or text:match("%S") or ""
-  hold_to(call, "messages", "commit message", text)
+  hold_to(call, "messages", "commit message", text .. trailers)
 end
 
 ---@param call guard.GitCall
@@ -134,28 +154,15 @@ function CHECKS.push(call)
   end
 end
 
----Whether a branch is among the globs. One that is only partly known may be, unless its
----beginning rules that out.
----@param globs string[]
----@param branch string a shape
----@return boolean
-local function is_among(globs, branch)
-  local head = branch:match("^([^\0]*)\0")
-  for _, glob in ipairs(globs) do
-    local plain = glob:match("^[^*]*")
-    if head and (plain:sub(1, #head) == head or plain ~= glob and head:sub(1, #plain) == plain) then
-      return true
-    end
-    if re.test(branch, "^" .. re.escape(glob):gsub("\\%*", ".*") .. "$") then return true end
-  end
-  return false
-end
-
 ---Sorts a command's options into Git's and the subcommand's.
 ---@param call guard.GitCall
 ---@return table<string, string> # the settings given with -c
 local function read_options(call)
   local argv, settings, at = call.command.argv, {}, 2
+  local env = call.command.env
+  for i = 0, math.min(tonumber(env.GIT_CONFIG_COUNT or "") or 0, 100) - 1 do
+    settings[(env["GIT_CONFIG_KEY_" .. i] or ""):lower()] = env["GIT_CONFIG_VALUE_" .. i] or UNKNOWN
+  end
   call.own = {}
   for _, given in ipairs(call.given) do
     if argv[at]:find("^%-") and given.at <= at + 1 then
@@ -182,10 +189,11 @@ local function read(command, trees, options)
   local settings, here =
     read_options(call), setmetatable({ place = call.place }, { __index = command })
   function call.path(word) return shell.path(here, word) end
-  function call.protects(branch) return is_among(options.protected or { "main", "master" }, branch) end
+  function call.protects(branch) return is_protected(options, call.checkout.root, branch) end
   function call.setting(key)
     local root = shell.is_known(call.checkout.root) and call.checkout.root or nil
-    return settings[key:lower()] and { settings[key:lower()] } or git.config(key, root) or {}
+    local given = settings[key:lower()]
+    return given and { given } or call.checkout.settings[key:lower()] or git.config(key, root) or {}
   end
 
   local named = call.flags["--git-dir"] or command.env.GIT_DIR

@@ -27,6 +27,12 @@ local function has_branch(call, name)
   return name == git.branch(call.place)
 end
 
+---@param call guard.Call
+---@return boolean # whether the command discards anything
+function discards.any(call)
+  return (git_effect(call.effects, call.command) or {}).action == "discard"
+end
+
 ---The paths whose changes a checkout or a restore discards.
 ---@param call guard.Call
 ---@return string[]

@@ -4,6 +4,7 @@ local fs = require("fs")
 local git = require("git")
 local path = require("path")
 local scratch = require("scratch")
+local secrets = require("secrets")
 local shell = require("shell")
 
 local repositories = {}
@@ -21,12 +22,13 @@ local MAX_DEPTH, MAX_ENTRIES = 4, 2000
 ---@param top string
 ---@return string?
 local function within(top)
+  local own = git.root(path.project())
   for _, root in ipairs(git.worktrees(path.project()) or {}) do
-    if path.inside(root, top) and fs.stat(root) then return root end
+    if root ~= own and path.inside(root, top) and fs.stat(root) then return root end
   end
   local queue, depths, entries = { top }, { [top] = 1 }, 0
   for _, folder in ipairs(queue) do
-    if fs.stat(folder .. "/.git") then return folder end
+    if folder ~= own and fs.stat(folder .. "/.git") then return folder end
     local descends = depths[folder] < MAX_DEPTH and not FETCHED[path.basename(folder)]
     for _, name in ipairs(descends and entries < MAX_ENTRIES and fs.list(folder) or {}) do
       local child = folder .. "/" .. name
@@ -59,6 +61,32 @@ function repositories.taken_with(folder, disposable)
   local top = path.join(path.resolve(path.dirname(folder)) or "/", path.basename(folder))
   local found = path.resolve(top) == top and within(top) or nil
   return not repositories.is_disposable(found, disposable) and found or nil
+end
+
+---@param p string
+---@param other string
+---@return boolean # whether they hold the same; outside the project, only their sizes can be compared
+local function is_copy(p, other)
+  if (fs.stat(p) or {}).size ~= (fs.stat(other) or {}).size then return false end
+  return not (path.inside(p) and path.inside(other)) or fs.read(p) == fs.read(other)
+end
+
+---A file with secrets that Git ignores in a worktree, and of which no other worktree has a copy.
+---@param named string the worktree's path, or the end of it; a shape
+---@return string?
+function repositories.only_secret(named)
+  local roots, top = git.worktrees(path.project()) or {}, nil
+  for i = 2, shell.is_known(named) and #roots or 0 do
+    local is_abbreviated = not fs.stat(named) and path.basename(roots[i]) == path.basename(named)
+    if is_abbreviated or path.inside(named, roots[i]) then top = roots[i] end
+  end
+  for _, p in ipairs(top and secrets.below(top) or {}) do
+    local is_kept = path.resolve(p) ~= p or not git.ignores(p) or not secrets.in_file(p)[1]
+    for _, root in ipairs(roots) do
+      is_kept = is_kept or root ~= top and is_copy(p, path.join(root, path.relative(p, top)))
+    end
+    if not is_kept then return p end
+  end
 end
 
 ---Whether a Git command works on a throwaway. A worktree shares all but its files with the

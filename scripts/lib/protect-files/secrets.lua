@@ -96,13 +96,13 @@ local function follows_example(call, use)
   return false
 end
 
----A command may make a file where there is none. What it fills from an example is no secret yet.
+---A call may make a file where there is none. What it fills from an example is no secret yet.
 ---@param call protect.Call
 ---@param use shell.Use
 ---@param place protect.Place
 local function judge_replacing(call, use, place)
   local p, example = place.path, follows_example(call, use)
-  local fills = use.command and (not use.reads and use.action ~= "remove" or call.created[p])
+  local fills = not use.reads and use.action ~= "remove" or call.created[p]
   if (example or fills and place.kind ~= "listed") and existence.is_absent(call, use, p) then
     call.created[p], call.made[p] = true, example or nil
   elseif example and existence.waits_for_absence(use) then

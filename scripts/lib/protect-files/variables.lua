@@ -4,7 +4,6 @@ local shell = require("shell")
 
 local M = {}
 
-local LISTERS = { env = true, export = true, declare = true, typeset = true }
 local SOURCES = { source = true, ["."] = true }
 local ENVIRONMENT = { "environ%f[%W]", "process%.env", "getenv", "ENV[[{]", "%$_ENV" }
 local PRINTS = { "print", "console%.", "puts", "echo" }
@@ -41,9 +40,11 @@ end
 ---@return boolean # whether it prints variables, and does not just use them
 local function prints(command)
   local program, first = command.program, command.argv[2]
-  if program == "printenv" then return true end
-  if program == "set" then return not first or first:find("^%-%a*[xv]") ~= nil end
-  if LISTERS[program] then return not shell.arguments(command).operands[1] or first == "-p" end
+  if program == "printenv" or shell.has_trait(command, "prints-environment") then return true end
+  if program == "set" then return (first or ""):find("^%-%a*[xv]") ~= nil end
+  if program == "declare" or program == "typeset" or program == "export" then
+    return first == "-p"
+  end
   if program == "echo" or program == "printf" then
     for _, word in ipairs(command.words) do
       if has_value(word) then return true end

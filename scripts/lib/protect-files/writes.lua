@@ -100,6 +100,16 @@ local function held_by(call, folder)
   end
 end
 
+---A quick test, so that most writes load no more.
+---@param use shell.Use
+---@param p string
+---@return boolean
+local function may_configure_editor(use, p)
+  if use.action == "remove" or use.action == "move" or use.action == "mode" then return false end
+  local is_near = p:find("/.", 1, true) or p:lower():find("/user/") or p:find("%.code%-workspace$")
+  return is_near ~= nil and not (use.action == "create" and not use.from) and not scratch.holds(p)
+end
+
 ---@param call protect.Call
 ---@param use shell.Use
 ---@param place protect.Place
@@ -122,6 +132,12 @@ function M.judge(call, use, place)
     decisions.refuse(call, p, GENERATED)
   elseif settings.is_in_force(p, removed) or settings.is_named(own) and not scratch.holds(p) then
     decisions.question(call, p, SETTING)
+  elseif may_configure_editor(use, p) and require("protect-files.editors").may_be_armed(p) then
+    decisions.question(
+      call,
+      p,
+      "writing %s: the editor may then run code, or approve tools, by itself."
+    )
   elseif call.marked[1] and not call.asked then
     local held = held_by(call, p)
     if held then decisions.question(call, p, "changing %s: protected files lie in %s.", held) end

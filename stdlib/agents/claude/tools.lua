@@ -13,6 +13,7 @@
 ---@field reads boolean?
 ---@field writes "write"|"replace"|"replace_each"|"cell"|nil how, as calls/edits.lua names it
 ---@field url string? the field with the address that it fetches; `urls` may list several
+---@field query string? the field with a text that it sends to a search engine
 ---@field is_unknown boolean? it runs code that luahook cannot read
 
 ---By itself it runs no command, and touches no file of the user's.
@@ -65,5 +66,5 @@ return {
   TaskUpdate = INERT,
   TodoWrite = INERT,
   ToolSearch = INERT,
-  WebSearch = INERT,
+  WebSearch = { query = "query" },
 }

@@ -16,7 +16,7 @@
 ---@field readlink fun(path: string): string?
 ---@field symlink fun(target: string, path: string): true?, string?
 ---@field cwd fun(): string?, string?
----@field list fun(path: string): string[]?, string?
+---@field list fun(path: string, marked: boolean?): string[]?, string?
 ---@field mkdir fun(path: string, mode: integer): true?, string?
 ---@field remove fun(path: string): true?, string?
 ---@field rename fun(from: string, to: string): true?, string?

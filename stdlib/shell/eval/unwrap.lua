@@ -132,6 +132,18 @@ function READERS.by_name(inside, reading)
   run_packaged(inside, words_from(reading, reading.record.runs.at))
 end
 
+---`npm create NAME` runs the package create-NAME.
+function READERS.initializer(inside, reading)
+  local words = {}
+  for _, word in ipairs(words_from(reading, 1)) do
+    words[#words + 1] = word.text ~= "--" and word or nil
+  end
+  local name = words[1] and words[1].known and words[1].text:match("^[%w-]+")
+  if not name then return end
+  words[1] = values.word("create-" .. name)
+  run_packaged(inside, words)
+end
+
 ---The program that an interpreter is handed on its command line or its stdin.
 ---@param inside shell.Walk
 ---@param reading shell.Reading

@@ -8,6 +8,7 @@ local builtins = require("shell.eval.builtins")
 local code = require("shell.eval.code")
 local control = require("shell.eval.control")
 local directories = require("shell.eval.directories")
+local helpers = require("shell.eval.helpers")
 local index = require("shell.eval.index")
 local is_known = require("base.is_known")
 local lookup = require("shell.programs.lookup")
@@ -45,6 +46,7 @@ local MAX_WORDS = 15000 -- of one command, whose rules cannot stop halfway
 ---@field background boolean?
 ---@field via shell.Via?
 ---@field aliases integer? how many Git aliases have led here
+---@field is_helper boolean? it is in a command that a program runs on the side
 ---@field item shell.Word? what xargs or the like has put in its text's unknown stretches
 ---@field late (fun(): boolean)? whether to give up
 ---@field zsh boolean? whether the shell is zsh, not Bash
@@ -182,6 +184,8 @@ function Walk.run(w, words, env)
     builtins[name](w, command, env)
   elseif lookup.may_run(command.program) then
     local reading = arguments.read(command)
+    local finder = lookup.record(command.program).helpers
+    if finder then helpers.follow(w, reading, finder, env) end
     if reading.record.runs then require("shell.eval.unwrap")(w, reading, env) end
   end
 end
@@ -319,6 +323,9 @@ return function(text, start)
     zsh = start.zsh,
     late = start.late,
   }, Walk)
+  if text:find("\\\n", 1, true) and text:find("[<>$(]\\\n%p") then
+    w:may_hide("a line is continued in the middle of an operator")
+  end
   local script = start.script
   if script then
     local runner = script.runner

@@ -166,6 +166,9 @@ return function(w, part, value)
     value = scope.value(values.single(w, part.nested))
     if part.index or part.nested[1].kind ~= "text" then value = guessed(value) end
   end
+  if not (part.name or part.nested) and part.operator ~= "" then
+    w:may_hide("it has the expansion " .. part.text)
+  end
   if part.subscript then
     w:may_hide("it has an array subscript")
     arithmetic.follow(w, part.subscript)

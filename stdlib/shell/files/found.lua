@@ -10,6 +10,8 @@ local M = {}
 ---@class shell.Selection
 ---@field [integer] string
 ---@field narrowed boolean? whether any test narrows it
+---@field spares_folders boolean? it takes only files, or what is empty
+---@field containing string? a text that the files hold, hidden ones too; "" if that is not known
 
 local GLOBS = tables.set({ "-name", "-path" })
 local PATTERNS = tables.set({ "-name", "-path", "-regex", "-lname" })
@@ -24,7 +26,7 @@ local TESTS = tables.set({
 ---@param find shell.Reading
 ---@return shell.Selection
 function M.selection(find)
-  local selection, branch, before = {}, 1, nil
+  local selection, branch, before, spares_folders = {}, 1, nil, nil
   local negations = 0 -- how deep in parentheses that are negated
   for _, given in ipairs(find.given) do
     if given.name == "(" and (before == "!" or negations > 0) then negations = negations + 1 end
@@ -40,8 +42,11 @@ function M.selection(find)
     elseif TESTS[test] or test == "-type" and value == "l" then
       selection.narrowed = true
     end
+    if test == "-empty" or test == "-type" and value ~= "d" then spares_folders = true end
     before = given.name
   end
+  ---@cast selection shell.Selection
+  selection.spares_folders = spares_folders
   return selection
 end
 
@@ -58,6 +63,37 @@ function SEARCHES.fd(reading)
   end
   selection.narrowed = selection[1] and true
   return roots, selection
+end
+
+---With -l, it lists the files that match.
+function SEARCHES.grep(reading)
+  local flags, selection = reading.flags, { narrowed = true, spares_folders = true }
+  local is_given = arguments.has(reading, reading.record.instead)
+  for _, glob in
+    ipairs(arguments.values(reading, reading.record.name == "rg" and "-g" or "--include"))
+  do
+    selection[#selection + 1] = not glob.text:find("^!") and glob.text or nil
+  end
+  local sees_hidden = reading.record.name == "grep"
+    or arguments.has(reading, { "-u", "-.", "--hidden" })
+  if sees_hidden and not selection[1] and not arguments.has(reading, { "--exclude", "-g" }) then
+    local pattern = not (is_given or flags["-v"]) and reading.operands[1] or ""
+    selection.containing = pattern:match("^[%w_ =-]*$") or ""
+  end
+  return arguments.words(reading, is_given and 1 or 2), selection
+end
+SEARCHES.rg = SEARCHES.grep
+
+---@param command shell.Command
+---@return boolean # whether it prints the names of the files that it finds
+local function is_search(command)
+  if SEARCHES[command.program] ~= SEARCHES.grep then return SEARCHES[command.program] ~= nil end
+  local reading = arguments.read(command)
+  local recursive = reading.record.recursive
+  return reading.flags["-l"]
+      and (reading.flags[recursive] or recursive == true)
+      and not command.stdin
+    or false
 end
 
 ---Adds what a search selects below each of its roots.
@@ -87,7 +123,7 @@ end
 function M.add(uses, action, word, tree)
   local sources = word.shape:find("\0$") and word.commands or {}
   local source, narrowed = #sources == 1 and sources[1] or nil, nil
-  while source and not SEARCHES[source.program] do
+  while source and not is_search(source) do
     if source.program == "wc" then return false end
     local filters = source.program == "grep" or source.program == "rg"
     narrowed = narrowed or filters and not arguments.read(source).flags["-v"] or nil

@@ -1,6 +1,7 @@
 -- The files on the disk that a word's globs, or a search's, stand for.
 
 local expand = require("base.glob.expand")
+local filesystem = require("base.filesystem")
 local is_known = require("base.is_known")
 local place = require("shell.eval.place")
 
@@ -61,6 +62,14 @@ function M.of_use(use, search)
   return paths, unknown
 end
 
+---@param path string
+---@param text string
+---@return boolean
+local function holds(path, text)
+  local content = place.type_of(path) == "file" and filesystem.slice(path, 0, 65536)
+  return content and content:lower():find(text:lower(), 1, true) ~= nil or false
+end
+
 ---What a search for a name with an open end, such as `.e*`, finds in the first two levels; or
 ---one that takes every file of a folder that it names, in the first. A shape tells nothing of these.
 ---@param use shell.Use
@@ -79,6 +88,9 @@ function M.of_search(use, search)
   for _, glob in ipairs(globs) do
     local found = expand(glob, use.path, search)
     table.move(found, 1, #found, #paths + 1, paths)
+  end
+  for _, path in ipairs(selects.containing and expand(".*", use.path, search) or {}) do
+    paths[#paths + 1] = holds(path, selects.containing) and path or nil
   end
   return paths
 end

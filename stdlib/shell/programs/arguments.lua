@@ -62,10 +62,26 @@ local function inherit(reading, outer)
   reading.outer = outer
 end
 
+---@param reading shell.Reading
+---@param rivals string[] options of which only the last one given counts
+local function keep_last(reading, rivals)
+  local spec, last = options.compile(reading.record.options), nil
+  for _, given in ipairs(reading.given) do
+    for _, name in ipairs(rivals) do
+      last = given.name == name and name or last
+    end
+  end
+  for _, name in ipairs(rivals) do
+    for _, alias in ipairs(name ~= last and spec[name] or {}) do
+      reading.flags[alias] = nil
+    end
+  end
+end
+
 ---@param command shell.Command
 ---@return shell.Reading
 function M.read(command)
-  local record = lookup.record(command.program) or UNKNOWN
+  local record = lookup.of_command(command) or UNKNOWN
   local syntax, global, subcommand = record.syntax, "", {}
   local helps = record.help and record.help == command.argv[#command.argv]
   local reading = read_level(command, record, 2, record.options or "", syntax)
@@ -79,6 +95,7 @@ function M.read(command)
     reading = read_level(command, record, outer.at[1] + 1, global .. (record.options or ""), syntax)
     inherit(reading, outer)
   end
+  if record.overrides then keep_last(reading, record.overrides) end
   reading.subcommand, reading.flags["--help"] = subcommand, helps or reading.flags["--help"]
   return reading
 end

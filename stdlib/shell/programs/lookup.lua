@@ -3,6 +3,7 @@
 
 local embedded = require("host.embedded")
 local index = require("shell.programs.index")
+local pathname = require("base.pathname")
 
 local M = {}
 
@@ -31,6 +32,14 @@ local M = {}
 ---@field reaches string? the function of calls/urls.lua that finds the addresses among its operands
 ---@field addresses string[]? options whose values are addresses that it reaches
 ---@field detours string[]? options with which it may reach hosts that the command does not name
+---@field authenticates string[]? options whose values say who is asking, and are no content
+---@field excludes string? the option whose values are globs for files that it leaves out
+---@field serves shell.Server?
+---@field empties string[]? options with which it first deletes all in the folder that it fills
+---@field traits table<shell.Trait, shell.Form[]>? the forms of its command line that have each
+---@field helpers string? the function of eval/helpers.lua that finds the commands which it runs on the side
+---@field overrides string[]? options of which only the last one given counts
+---@field macos shell.Program? the fields that differ for the program of that name on a Mac
 ---@field partial boolean? it may touch other files too, as may any with no `operands`
 ---@field recoverable boolean? what it removes can be brought back, or is empty
 ---@field read_only string? the options with which it is read-only, `-#` for a number; with none, it may do more
@@ -48,6 +57,23 @@ local M = {}
 ---| "sh"
 ---| "tar"
 ---| "dd"
+
+---@alias shell.Trait
+---| "prints-environment"
+---| "prints-secrets" # it is a secret store, or a service's login
+---| "posts" # its text is published for others to read
+---| "uploads" # its files go to a service
+---| "changes-hooks"
+
+---The text that a command's subcommand and operands begin with; or that, with conditions: one of
+---the options `with`, none of those in `unless`, a first word not among `except`, or no more operands.
+---@alias shell.Form string|{ [1]: string?, with: string[]?, unless: string[]?, except: string[]?, alone: boolean? }
+
+---How a program serves a folder over HTTP. The default is the working directory, on every address.
+---@class shell.Server
+---@field with string? the option with which it does
+---@field folder string|integer|nil the option or the operand that names the folder
+---@field address string? the option that names the address
 
 ---How a program runs another.
 ---@class shell.Wrapper
@@ -70,6 +96,7 @@ local M = {}
 ---@class shell.Record: shell.Program
 ---@field name string
 ---@field key string
+---@field sends boolean? whether it, or a subcommand, may send data to another machine
 ---@field wraps boolean? whether it, or a subcommand, runs other commands
 
 ---@type table<string, shell.Record|false>
@@ -88,6 +115,18 @@ end
 ---@param program string?
 ---@return shell.Record?
 function M.record(program) return program and part(program) end
+
+---The record that a command is read by. On a Mac, `gcp` is still GNU's.
+---@param command shell.Command
+---@return shell.Record?
+function M.of_command(command)
+  local record = M.record(command.program)
+  local is_own = record
+    and record.macos
+    and not command.remote
+    and command.name:lower() == record.name
+  return is_own and pathname.platform() == "macos" and part(command.program .. "@macos") or record
+end
 
 ---@param record shell.Record
 ---@param word string?

@@ -123,6 +123,14 @@ local function fake_files(files, written, scratch)
     end
     return tables.keys(names)
   end)
+  override("entries", function(target)
+    local plain, folders = {}, {}
+    for _, name in ipairs(filesystem.list(target) or {}) do
+      local status = filesystem.stat(target .. "/" .. name)
+      table.insert(status and status.type == "directory" and folders or plain, name)
+    end
+    return plain, folders
+  end)
   override("replace", function(target, _, text) return put(target, text) end)
   override(
     "append",

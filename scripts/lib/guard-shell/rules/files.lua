@@ -29,20 +29,36 @@ local function does(actions, zones)
   end
 end
 
+---Whether a search that deletes would take a repository whole, or all its files.
+---@param target guard.Target
+---@param repository string
+---@return boolean
+local function selects(target, repository)
+  local use = target.use
+  local selection = use.selects --[[@as shell.Selection]]
+  if not selection.narrowed then return true end
+  local removes_trees = use.tree and not shell.arguments(use.command).flags["-delete"]
+  if selection.spares_folders or not removes_trees then return false end
+  for _, glob in ipairs(selection) do
+    if path.matches(repository, (glob:gsub("^%*/", "**/"))) then return true end
+  end
+  return not selection[1]
+end
+
 ---The repository or worktree that a delete within the project would take along.
 ---@param call guard.Call
 ---@return string?
 local function takes_repository(call)
   for _, target in ipairs(targets(call)) do
     local use = target.use
-    local whole = target.action == "delete" and not use.selects
-    if whole and target.zone == "inside" and shell.is_known(use.path) then
+    local deletes = target.action == "delete" or target.action == "sweep" and use.selects
+    if deletes and target.zone == "inside" and shell.is_known(use.path) then
       local named = use.word.glob and fs.glob(path.relative(use.path, path.project()))
       for _, p in ipairs(named or { use.path }) do
         local is_folder = (fs.stat(p) or {}).type == "directory"
         local found = is_folder
           and require("guard-shell.repositories").taken_with(p, call.disposable)
-        if found then return found end
+        if found and (not use.selects or selects(target, found)) then return found end
       end
     end
   end
@@ -88,6 +104,14 @@ return {
       when = takes_repository,
       why = "it deletes another repository or a worktree, with the work that is only there",
       instead = "`git worktree remove` refuses if there are changes.",
+    },
+    {
+      id = "files.scaffold",
+      level = "ask",
+      match = "create-*|vue|giget",
+      when = does("delete", "inside|git"),
+      why = "it deletes what is in the folder before it makes a new project there",
+      instead = "Make the project in a new folder.",
     },
     {
       id = "files.sweep-outside",

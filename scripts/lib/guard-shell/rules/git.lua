@@ -1,5 +1,7 @@
 -- Rules: Git.
 
+local shell = require("shell")
+
 ---The values that `-c` or the environment gives to the settings whose names fit.
 ---@param call guard.Call
 ---@param pattern string
@@ -27,10 +29,11 @@ local function refspec(call, mark)
 end
 
 local function discards() return require("guard-shell.git_discards") end
+local function repositories() return require("guard-shell.repositories") end
 
 ---@param call guard.Call
 ---@return boolean
-local function throwaway(call) return require("guard-shell.repositories").is_throwaway(call) end
+local function throwaway(call) return repositories().is_throwaway(call) end
 
 local HOOKED = "git commit|push|merge|rebase|am|pull|cherry-pick"
 local STASH = "`git stash -u` sets the changes aside and keeps them."
@@ -77,6 +80,29 @@ return {
       unless = throwaway,
       why = "it discards the uncommitted changes to these files",
       instead = STASH,
+    },
+    {
+      id = "git.reverse-diff",
+      level = "ask",
+      match = { "git apply", "patch" },
+      when = function(call) return discards().any(call) end,
+      unless = throwaway,
+      why = "it applies the uncommitted changes in reverse, which discards them",
+      instead = STASH,
+    },
+    {
+      id = "git.worktree-secrets",
+      level = "ask",
+      match = "git worktree remove",
+      when = function(call)
+        return call.words[1] and repositories().only_secret(shell.path(call, call.words[1]))
+      end,
+      tool = "ExitWorktree",
+      sees = function(_, input)
+        return input.action == "remove" and repositories().only_secret(event.cwd)
+      end,
+      why = "it deletes a worktree that has the only copy of a file with secrets",
+      instead = "Ask the user whether to keep that file.",
     },
     {
       id = "git.force-tree",

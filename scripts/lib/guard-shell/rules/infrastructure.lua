@@ -2,6 +2,7 @@
 
 local matches_any = require("guard-shell.matches_any")
 local shell = require("shell")
+local tool = require("tool")
 
 local HOLDS_DATA = "namespace*|ns|project|pv|pvc|persistentvolume*|crd*|customresourcedefinition*"
 
@@ -16,6 +17,16 @@ local function kinds(call)
     end
   end
   return named
+end
+
+---@param effects tool.Effects
+---@param command shell.Command? nil for the tool itself
+---@return boolean
+local function publishes(effects, command)
+  for _, effect in ipairs(effects.hosted) do
+    if effect.action == "publish" and effect.command == command then return true end
+  end
+  return false
 end
 
 local USER = "Show the user what would go, and leave this to them."
@@ -153,6 +164,15 @@ return {
       match = "gh repo delete",
       why = "it deletes a repository, with its issues and history",
       instead = "`gh repo archive` can be undone.",
+    },
+    {
+      id = "infrastructure.make-public",
+      level = "ask",
+      match = { "gh|glab repo|api", "curl" },
+      when = function(call) return publishes(call.effects, call.command) end,
+      tool = "mcp__*repo*",
+      sees = function() return publishes(tool.effects()) end,
+      why = "it makes a repository public, with all of its history",
     },
     {
       id = "infrastructure.github",

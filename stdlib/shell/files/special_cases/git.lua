@@ -26,4 +26,11 @@ function M.revisions(uses)
   end
 end
 
+---One that begins with a colon has magic, as `:!name` leaves a file out.
+function M.pathspecs(uses)
+  for _, word in ipairs(uses.words) do
+    if not word.text:find("^:") then uses:operand(uses:action(), word) end
+  end
+end
+
 return M ---@lazy

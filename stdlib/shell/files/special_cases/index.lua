@@ -2,7 +2,7 @@
 -- names a function in this folder, and this says which file has it.
 
 local index = {}
-for _, file in ipairs({ "archive", "code", "git", "network", "search", "transfer" }) do
+for _, file in ipairs({ "archive", "code", "git", "network", "scaffold", "search", "transfer" }) do
   for name in pairs(require("shell.files.special_cases." .. file)) do
     index[name] = file
   end

@@ -20,6 +20,22 @@ function M.curl(uses)
   if uses.reading.flags["-O"] then uses:mark_unknown("writes") end
 end
 
+---`@file`, `name@file` and `name=@file` come after the address.
+function M.httpie(uses)
+  for i = 2, #uses.words do
+    local file = uses.words[i].text:match("^[%w_-]*:?=?@([^;]+)")
+    if file then uses:add("read", arguments.tail(uses.words[i], file)) end
+  end
+end
+
+---A field's value may be `@file`.
+function M.api(uses)
+  for _, word in ipairs(arguments.values(uses.reading, "-F")) do
+    local file = word.text:match("^[^=]*=@(.+)")
+    if file then uses:add("read", arguments.tail(word, file)) end
+  end
+end
+
 ---It makes a key, unless it is told to look at one.
 function M.keygen(uses)
   local makes = not arguments.has(uses.reading, { "-l", "-y", "-e", "-F", "-H", "-R", "-Y" })

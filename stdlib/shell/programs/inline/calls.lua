@@ -18,6 +18,7 @@ local LANGUAGES = {
   perl = { substitutes = true, backquotes = "command", hole = "%$[%a_][%w_]*", joins = "%." },
   php = { comment = "//", backquotes = "command", hole = "%$[%a_][%w_]*", joins = "%." },
   lua = { comment = "%-%-", joins = "%.%." },
+  applescript = { comment = "%-%-", joins = "[&+]" },
   awk = { comment = "#", joins = "" },
 }
 
@@ -25,6 +26,7 @@ local LANGUAGES = {
 local RUNS = tables.set({
   "system", "popen", "Popen", "execSync", "execFileSync", "spawnSync", "check_call", "check_output",
   "getoutput", "getstatusoutput", "shell_exec", "passthru", "os.execute", "create_subprocess_shell",
+  "doShellScript", "doScript",
 })
 
 ---Names that mean as much only where the text mentions one of SPAWNS.
@@ -116,6 +118,7 @@ local AS_CALLS = {
   { TOKEN .. "%.([%w_]+)%(", " %2(%1, " }, -- a method of a path
   { "%f[%w_]%l+%s*=%s*%f[[\1]", "" }, -- an argument's name
   { "%f[%w_]open%s*%(?%s*[%a$][%w_$ ]*,", "open(", only = "perl" },
+  { "do%s+[shel]*%s*script%s*%(?%s*" .. TOKEN, " system(%1)", only = "applescript" },
   { "|%s*" .. TOKEN, " system(%1)", only = "awk" },
   { TOKEN .. "%s*|%s*getline", " system(%1)", only = "awk" },
   { "getline[%w_%s]*<%s*" .. TOKEN, " open(%1)", only = "awk" },

@@ -22,6 +22,13 @@ return {
     with = { ["--remove-files"] = "move" },
     values = { ["-T"] = "read", ["-X"] = "read" },
     files = "tar",
+    excludes = "--exclude",
+    runs = { code = { "--to-command" } },
+    macos = {
+      options = "-c|--create -r|-u|--append|--update -x|--extract -t|--list -f|--file= -C|--directory|--cd= \z
+        -T|-I|--files-from= -X|--exclude-from= --exclude= --include= -s= -W= -b|--block-size= --format= \z
+        --strip-components= --options= --use-compress-program= --uid= --gid= --uname= --gname=",
+    },
   },
   zip = {
     options = "-x|--exclude -i|--include -m|--move -d|--delete -P|--password= -b|--temp-path= \z

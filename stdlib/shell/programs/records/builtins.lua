@@ -4,6 +4,10 @@ local NONE = { "none" }
 local NO_FILES = { operands = NONE }
 local HARMLESS = { operands = NONE, read_only = "", operand_check = "anything" }
 local LINES = { options = "-d= -n= -O= -s= -u= -C= -c=", operands = NONE }
+local LISTS_VARIABLES = {
+  operands = NONE,
+  traits = { ["prints-environment"] = { { alone = true, unless = { "-f", "-F" } } } },
+}
 local TESTS = { operands = NONE, read_only = "", operand_check = "test" }
 
 ---@type table<string, shell.Program>
@@ -21,7 +25,7 @@ return {
     read_only = "-d -u -R -I --utc --iso-8601",
     operand_check = "date",
   },
-  declare = NO_FILES,
+  declare = LISTS_VARIABLES,
   df = { operands = NONE, read_only = "-h -H -k -i -P -T" },
   dirname = HARMLESS,
   dirs = NO_FILES,
@@ -34,7 +38,7 @@ return {
   emulate = { options = "-c= -o=" },
   eval = NO_FILES,
   exit = { operands = NONE, read_only = "", operand_check = "number" },
-  export = NO_FILES,
+  export = LISTS_VARIABLES,
   expr = HARMLESS,
   ["false"] = HARMLESS,
   getopts = NO_FILES,
@@ -57,13 +61,16 @@ return {
   nproc = HARMLESS,
   popd = NO_FILES,
   print = { options = "-v= -u= -f= -C= -x= -X=", operands = NONE },
-  printenv = NO_FILES,
+  printenv = LISTS_VARIABLES,
   printf = { options = "-v=", operands = NONE, read_only = "", operand_check = "printf" },
   ps = {
     options = "-o= -p= -u= --sort=",
     operands = NONE,
     read_only = "-A -a -e -f -o -p -u -w -x --sort",
     operand_check = "ps",
+    traits = {
+      ["prints-environment"] = { "e", "eww", "auxe", "auxeww", "axeww", { with = { "-E" } } },
+    },
   },
   pushd = NO_FILES,
   pwd = HARMLESS,
@@ -74,7 +81,17 @@ return {
   realpath = { operands = NONE, read_only = "-e -m -q -s" },
   ["return"] = NO_FILES,
   seq = HARMLESS,
-  set = { options = "-o= -A=", operands = NONE, read_only = "-e -o -u", operand_check = "set" },
+  set = {
+    options = "-o= -A=",
+    operands = NONE,
+    read_only = "-e -o -u",
+    operand_check = "set",
+    traits = {
+      ["prints-environment"] = {
+        { alone = true, unless = { "-a", "-e", "-f", "-o", "-u", "-v", "-x" } },
+      },
+    },
+  },
   shift = NO_FILES,
   shopt = NO_FILES,
   sleep = HARMLESS,
@@ -100,7 +117,7 @@ return {
   ["true"] = HARMLESS,
   tty = NO_FILES,
   type = { operands = NONE, read_only = "-a -P -p -t", operand_check = "text" },
-  typeset = NO_FILES,
+  typeset = LISTS_VARIABLES,
   ulimit = NO_FILES,
   umask = NO_FILES,
   unalias = NO_FILES,

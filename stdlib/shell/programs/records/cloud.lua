@@ -31,7 +31,7 @@ local TERRAFORM = {
 }
 
 ---@type table<string, shell.Program>
-return {
+local PROGRAMS = {
   terraform = TERRAFORM,
   tofu = TERRAFORM,
   terragrunt = TERRAFORM,
@@ -106,3 +106,30 @@ return {
   }),
   supabase = platform("--workdir= --project-ref= --db-url= --profile= -o|--output="),
 }
+
+-- stylua: ignore
+local PRINTS_SECRETS = {
+  aws = {
+    { "ssm", with = { "--with-decryption" } }, "secretsmanager get-secret-value",
+    "secretsmanager batch-get-secret-value", "kms decrypt", "ecr get-login-password", "configure get",
+    "configure export-credentials", "codeartifact get-authorization-token", "iam create-access-key",
+  },
+  az = { "keyvault secret show", "account get-access-token", "storage account keys list", "acr credential show" },
+  fly = { "auth token", "tokens create" },
+  gcloud = {
+    "secrets versions access", "auth print-access-token", "auth print-identity-token",
+    "auth application-default print-access-token",
+  },
+  heroku = { "config", "config:get", "auth:token" },
+  netlify = { "env:get" },
+  firebase = { "functions:secrets:access" },
+  pulumi = { { with = { "--show-secrets" } }, "config get" },
+  railway = { "variables" },
+}
+for name, forms in pairs(PRINTS_SECRETS) do
+  PROGRAMS[name].traits = { ["prints-secrets"] = forms }
+end
+PROGRAMS.aws.traits.uploads, PROGRAMS.aws.excludes = { "s3 cp", "s3 sync" }, "--exclude"
+PROGRAMS.gsutil.traits = { uploads = { "cp" } }
+
+return PROGRAMS

@@ -130,6 +130,13 @@ local CLUSTER = {
       subcommands = { history = { read_only = "", operand_check = "resources" } },
     },
   },
+  traits = {
+    ["prints-secrets"] = {
+      { "get secret", with = { "-o" } },
+      { "get secrets", with = { "-o" } },
+      "create token",
+    },
+  },
   read_only = "-n --context", -- before the subcommand, any other would take it for a value
 }
 

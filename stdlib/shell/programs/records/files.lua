@@ -4,6 +4,9 @@ local REMOVE, WRITE, CREATE, EDIT = { "remove" }, { "write" }, { "create" }, { "
 local RECURSIVE = "-r|-R|--recursive -f|--force"
 local TARGET = "-t|--target-directory= -T|--no-target-directory -S|--suffix= "
 
+local CLOBBERING = { "-n", "-f", "-i" }
+local CLOBBERS = "-n|--no-clobber -f|--force -i|--interactive "
+
 local ERASES = { options = RECURSIVE, operands = REMOVE, recursive = "-r" }
 local EDITOR = { options = "-c= -u= -S= --cmd=", operands = EDIT, partial = true }
 local MAKES = { options = "-m|--mode=", syntax = "gnu", operands = CREATE }
@@ -50,15 +53,19 @@ return {
 
   cp = {
     names = { "gcp" },
-    options = TARGET .. "-n|--no-clobber --no-preserve= --sparse=",
+    options = TARGET .. CLOBBERS .. "--no-preserve= --sparse=",
     syntax = "gnu",
+    overrides = { "-n", "-i" },
     operands = { "copy" },
     files = "transfer",
+    macos = { options = CLOBBERS, ordered = true, overrides = CLOBBERING, files = "bsd_copy" },
   },
   mv = {
     names = { "gmv", "zf_mv" },
-    options = TARGET .. "-n|--no-clobber",
+    options = TARGET .. CLOBBERS,
     syntax = "gnu",
+    overrides = CLOBBERING,
+    macos = { options = CLOBBERS, ordered = true },
     operands = { "move" },
     files = "transfer",
   },
@@ -68,6 +75,7 @@ return {
     syntax = "gnu",
     operands = { "copy" },
     files = "link",
+    macos = { options = "", ordered = true },
   },
   install = {
     names = { "ginstall" },
@@ -76,6 +84,7 @@ return {
     syntax = "gnu",
     operands = { "copy" },
     with = { ["-d"] = "create" },
+    macos = { options = "-B= -D= -f= -g= -h= -l= -M= -m= -o= -T= -d", ordered = true },
     files = "transfer",
   },
   dd = {
@@ -137,7 +146,7 @@ return {
 
   patch = {
     options = "-i|--input= -o|--output= -p|--strip= -d|--directory= -r|--reject-file= -F|--fuzz= \z
-      -B|--prefix= -D|--ifdef= -z|--suffix= -V|--version-control=",
+      -B|--prefix= -D|--ifdef= -z|--suffix= -V|--version-control= -R|--reverse --dry-run",
     syntax = "gnu",
     chdir = "-d",
     operands = { "edit", "read" },

@@ -59,6 +59,8 @@ local GIT = {
     --noglob-pathspecs --icase-pathspecs",
   syntax = "gnu",
   chdir = "-C",
+  helpers = "git",
+  traits = { ["prints-secrets"] = { "credential fill" } },
   help = "-h",
   operands = NONE,
   read_only = "-C -P --no-optional-locks --version",
@@ -149,7 +151,13 @@ local GIT = {
     },
     version = { read_only = "", operand_check = "nothing" },
 
-    add = { names = { "stage" }, options = PATHS .. "-f|--force --chmod=", operands = { "copy" } },
+    add = {
+      names = { "stage" },
+      options = PATHS .. "-f|--force --chmod= -A|--all -u|--update -n|--dry-run",
+      files = "pathspecs",
+      operands = { "copy" },
+    },
+    apply = { options = "-R|--reverse -p= -C= --directory= --exclude= --include= --whitespace=" },
     rm = {
       options = PATHS .. "-f|--force -n|--dry-run --cached -r",
       operands = { "remove" },
@@ -161,7 +169,7 @@ local GIT = {
     commit = {
       options = "-n|--no-verify -a|--all -m|--message= -F|--file= -C|--reuse-message= --amend \z
         -c|--reedit-message= -t|--template= -S|--gpg-sign=? -u|--untracked-files=? --author= --date= \z
-        --trailer= --fixup= --squash= --cleanup= --dry-run --pathspec-from-file=",
+        -s|--signoff --trailer= --fixup= --squash= --cleanup= --dry-run --pathspec-from-file=",
     },
     reset = { options = PATHS .. "--hard --merge --mixed --soft --keep -p|--patch" },
     clean = { options = "-f|--force -n|--dry-run -e|--exclude= -i|--interactive" },

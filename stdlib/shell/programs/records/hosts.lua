@@ -3,15 +3,35 @@
 local GLOBAL = "-R|--repo= --hostname= -h|--help"
 local API = "-X|--method= -f|--raw-field= -F|--field= -H|--header= -q|--jq= -t|--template= \z
   -p|--preview= --input= --cache="
+local INPUT = { ["--input"] = "read" }
 
 local ANY = {
   options = "-t|--title= -b|--body= -F|--body-file= -B|--base= -H|--head= -l|--label= \z
-    -L|--limit= -q|--jq= --json= --template= --state= --search= --notes= --author= --assignee=",
+    -L|--limit= -q|--jq= --json= --template= --state= --search= --notes= --author= --assignee= \z
+    --visibility= --default-branch= --source= --branch=",
+}
+local WRITES = { options = ANY.options, values = { ["-F"] = "read" } }
+local RELEASES = {
+  options = "-t|--title= -n|--notes= -F|--notes-file= --target= --notes-start-tag= --discussion-category=",
+  operands = { "none", "read" },
+  values = { ["-F"] = "read" },
+  partial = true,
 }
 local GROUP = { subcommands = { ["*"] = ANY } }
 
-local CREATE = { options = "-d|--desc= -f|--filename=", operands = { "read" }, partial = true }
-local SNIPPETS = { subcommands = { create = CREATE, ["*"] = ANY } }
+local CREATE = {
+  names = { "new" },
+  options = "-d|--desc= -f|--filename=",
+  operands = { "read" },
+  partial = true,
+}
+local EDIT = {
+  options = "-a|--add= -d|--desc= -f|--filename= -r|--remove=",
+  operands = { "none", "read" },
+  values = { ["-a"] = "read" },
+  partial = true,
+}
+local SNIPPETS = { subcommands = { create = CREATE, edit = EDIT, ["*"] = ANY } }
 local UPLOAD = { operands = { "none", "read" }, partial = true }
 
 local SHOWS = {
@@ -23,6 +43,18 @@ local SHOWS = {
     --required --status --user --verbose --workflow --yaml",
   operand_check = "github",
 }
+local DISCUSSED = {
+  read_only = "",
+  subcommands = { list = SHOWS, view = SHOWS, ["*"] = WRITES },
+}
+-- stylua: ignore
+local POSTS = {
+  "issue create", "issue new", "issue comment", "issue edit", "issue close", "issue reopen", "issue note",
+  "issue update", "pr create", "pr new", "pr comment", "pr edit", "pr review", "pr merge", "pr close",
+  "pr reopen", "mr create", "mr note", "mr update", "gist create", "gist new", "gist edit", "snippet create",
+  "release create", "release edit", "release upload", "repo create", "repo edit", "variable set",
+  "workflow run", "discussion create", "discussion comment", { "api", with = { "-f", "-F", "--input" } },
+}
 local VIEWED = { read_only = "", subcommands = { list = SHOWS, view = SHOWS, ["*"] = ANY } }
 
 ---@type table<string, shell.Program>
@@ -33,9 +65,15 @@ return {
     read_only = "-R --version",
     operand_check = "version",
     repository = true,
+    traits = {
+      posts = POSTS,
+      ["prints-secrets"] = { "auth token", { "auth status", with = { "-t", "--show-token" } } },
+    },
     subcommands = {
       api = {
         options = API,
+        values = INPUT,
+        files = "api",
         read_only = "-H -q -t -X --paginate --slurp",
         operand_check = "github_api",
       },
@@ -47,15 +85,22 @@ return {
           list = SHOWS,
           status = SHOWS,
           view = SHOWS,
-          ["*"] = ANY,
+          ["*"] = WRITES,
         },
       },
-      issue = VIEWED,
+      issue = DISCUSSED,
       label = { read_only = "", subcommands = { list = SHOWS, ["*"] = ANY } },
       gist = SNIPPETS,
       release = {
         read_only = "",
-        subcommands = { list = SHOWS, view = SHOWS, upload = UPLOAD, ["*"] = ANY },
+        subcommands = {
+          list = SHOWS,
+          view = SHOWS,
+          upload = UPLOAD,
+          create = RELEASES,
+          edit = RELEASES,
+          ["*"] = ANY,
+        },
       },
       repo = VIEWED,
       run = VIEWED,
@@ -66,8 +111,9 @@ return {
   glab = {
     options = GLOBAL,
     global = true,
+    traits = { posts = POSTS },
     subcommands = {
-      api = { options = API },
+      api = { options = API, values = INPUT, files = "api" },
       snippet = SNIPPETS,
       release = { subcommands = { upload = UPLOAD, ["*"] = ANY } },
       ["*"] = GROUP,

@@ -93,6 +93,7 @@ return {
     runs = interprets("php", { "-r" }),
     operands = SCRIPT,
     instead = { "-r" },
+    serves = { with = "-S", folder = "-t", address = "-S" },
     partial = true,
   },
   lua = {

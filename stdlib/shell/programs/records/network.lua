@@ -1,6 +1,16 @@
 -- The programs that reach other machines.
 
-local HTTPIE, SOCKET = { reaches = "http" }, { reaches = "nc" }
+local HTTPIE = {
+  options = "-a|--auth= -A|--auth-type= -o|--output= --raw=",
+  reaches = "http",
+  authenticates = { "-a" },
+  files = "httpie",
+  operands = { "none" },
+  partial = true,
+}
+local SOCKET = { reaches = "nc" }
+local MAILS =
+  { options = "-s= -a|-A= -r= -c= -b=", values = { ["-a"] = "read" }, traits = { posts = { {} } } }
 
 ---@type table<string, shell.Program>
 return {
@@ -32,6 +42,7 @@ return {
       ["--log-file"] = "append",
     },
     files = "rsync",
+    excludes = "--exclude",
     reaches = "scp",
   },
   curl = {
@@ -57,6 +68,7 @@ return {
       ["-K"] = "read",
     },
     files = "curl",
+    authenticates = { "-u", "-U", "-b", "-E", "-K", "--key", "--oauth2-bearer", "--netrc-file" },
     reaches = "curl",
     addresses = { "--url", "-x", "--preproxy", "--socks5", "--socks5-hostname", "--doh-url" },
     detours = { "-K", "--resolve", "--connect-to", "--expand-url" },
@@ -78,6 +90,7 @@ return {
       ["--post-file"] = "read",
     },
     reaches = "curl",
+    authenticates = { "--user", "--password" },
     detours = { "-i", "-H", "--span-hosts" },
     partial = true,
   },
@@ -90,6 +103,11 @@ return {
   ncat = SOCKET,
   netcat = SOCKET,
   telnet = SOCKET,
+  socat = { reaches = "socat" },
+  mail = MAILS,
+  mailx = MAILS,
+  mutt = MAILS,
+  sendmail = MAILS,
   openssl = {
     options = "-in= -out= -keyout=",
     syntax = "go",

@@ -10,6 +10,8 @@ local FETCHES = { at = 1, code = { "-c" }, fetches = true }
 local BY_NAME = { runs = { reader = "by_name", at = 0 } }
 local SCRIPT_OR_PROGRAM = { runs = { reader = "by_name", at = 1 } }
 
+local CREATES = { runs = { reader = "initializer", at = 1 } }
+
 local TELLS = { read_only = "", operand_check = "npm_nothing" }
 local ASKS_REGISTRY =
   { read_only = "--json --long", operand_check = "npm_published", obeys = { ".npmrc" } }
@@ -33,6 +35,14 @@ local function runner(options, run)
   return { options = options, global = options and true, subcommands = { run = run or PLAIN } }
 end
 
+---A program that fills the folder which it is given with a new project.
+---@param options string
+---@param empties string[]
+---@return shell.Program
+local function scaffolder(options, empties)
+  return { packaged = true, options = options, empties = empties, files = "scaffold" }
+end
+
 local EXEC = { subcommands = { exec = PLAIN } }
 local CONDA = runner(nil, {
   options = "-n|--name= -p|--prefix= --cwd= --no-capture-output --live-stream",
@@ -48,6 +58,7 @@ return {
     global = true,
     subcommands = {
       exec = { names = { "x" }, options = NPX, runs = FETCHES },
+      create = { names = { "init" }, options = "-y|--yes", runs = CREATES.runs },
       ls = {
         names = { "list" },
         options = "--depth= --omit=",
@@ -75,6 +86,7 @@ return {
     chdir = "-C",
     subcommands = {
       dlx = { options = "--package= --allow-build=", runs = FETCHES },
+      create = CREATES,
       exec = PLAIN,
       ["*"] = BY_NAME,
     },
@@ -85,6 +97,7 @@ return {
     chdir = "--cwd",
     subcommands = {
       dlx = { options = NPX, runs = FETCHES },
+      create = CREATES,
       exec = PLAIN,
       run = SCRIPT_OR_PROGRAM,
       workspace = { runs = { reader = "by_name", at = 2, elsewhere = true } },
@@ -97,10 +110,28 @@ return {
     runs = { reader = "interpreter", language = "javascript", code = { "-e" } },
     subcommands = {
       x = { options = NPX, runs = FETCHES },
+      create = CREATES,
       exec = { runs = { at = 1, joins = true } },
       run = SCRIPT_OR_PROGRAM,
       ["*"] = BY_NAME,
     },
+  },
+  ["create-vite"] = scaffolder("-t|--template= --overwrite", { "--overwrite" }),
+  ["create-vue"] = scaffolder("--force", { "--force" }),
+  ["create-rsbuild"] = scaffolder("-t|--template= --tools= --override", { "--override" }),
+  ["create-tauri-app"] = scaffolder(
+    "-t|--template= -m|--manager= --identifier= -f|--force",
+    { "-f" }
+  ),
+  vue = {
+    packaged = true,
+    subcommands = { create = scaffolder("-p|--preset= -m= -f|--force", { "-f" }) },
+  },
+  giget = {
+    packaged = true,
+    options = "--force-clean",
+    empties = { "--force-clean" },
+    files = "template",
   },
   corepack = PLAIN,
   shx = { packaged = true, runs = FIRST },

@@ -102,6 +102,8 @@ return {
     with = { ["-i"] = "edit" },
     values = { ["-f"] = "read" },
     files = "sed",
+    helpers = "sed",
+    macos = { options = "-e= -f= -i|-I=? -l" }, -- special_cases/search.lua takes the suffix after -i
     read_only = "-E -e -n -r --quiet --regexp-extended",
     same = "gsed",
     operand_check = "sed",
@@ -132,6 +134,7 @@ return {
     read_only = "-a -C -c -e -j -M -n -R -r -S -s --arg --argjson --compact-output --exit-status \z
       --indent --null-input --raw-input --raw-output --slurp --sort-keys --tab --version",
     operand_check = "jq",
+    traits = { ["prints-environment"] = { "env", "$ENV" } },
   },
   yq = {
     options = "--from-file= --expression= -i|--inplace|--in-place -o|--output-format= \z

@@ -27,8 +27,6 @@ return {
   },
   setpriv = { options = "--reuid= --regid= --groups= --clear-groups --init-groups", runs = FIRST },
   torsocks = { runs = FIRST },
-  xcrun = { options = "-sdk|--sdk= --toolchain= -f|--find", runs = { at = 1, unless = { "-f" } } },
-  ["sandbox-exec"] = { options = "-f= -n= -p= -D=", runs = FIRST },
   perf = {
     subcommands = { stat = { names = { "record" }, options = "-e= -o= -r= -F= -p=", runs = FIRST } },
   },
@@ -67,6 +65,41 @@ return {
       --user --system --no-pager",
     global = true,
     subcommands = {},
+  },
+  luahook = {
+    packaged = true,
+    options = "-e= --agent= --config= --project= --dry-run --fix --list -h|--help --version",
+    traits = {
+      ["changes-hooks"] = {
+        { "doctor", with = { "--fix" } },
+        { -- that takes in a run as a hook, which writes the session's state
+          except = { "check", "doctor", "help", "log", "replay", "test", "try" },
+          unless = { "--dry-run", "--list", "--version" },
+        },
+      },
+    },
+  },
+  claude = {
+    traits = {
+      ["changes-hooks"] = {
+        "config set",
+        "config add",
+        "config remove",
+        "mcp add",
+        "mcp add-json",
+        "mcp remove",
+        "plugin install",
+        "plugin uninstall",
+        "plugin enable",
+        "plugin disable",
+      },
+    },
+  },
+  codex = { traits = { ["changes-hooks"] = { "features disable", "mcp add", "mcp remove" } } },
+  gemini = {
+    traits = {
+      ["changes-hooks"] = { "mcp add", "mcp remove", "extensions install", "extensions disable" },
+    },
   },
   crontab = { options = "-u=" },
   lvresize = { options = "-L|--size|-l|--extents=", syntax = "gnu" },

@@ -8,6 +8,10 @@ local SUMS = { options = "-a|--algorithm= -l|--length=", operands = TEST, read_o
 local TABS = { options = "-t|--tabs=", syntax = "gnu", operands = READ }
 local ENCODES = {
   options = "-w|--wrap= -b|--break= -o|--output=",
+  macos = {
+    options = "-w|--wrap= -b|--break= -o|--output= -i|--input=",
+    values = { ["-o"] = "write", ["-i"] = "read" },
+  },
   syntax = "gnu",
   operands = READ,
   values = OUTPUT,

@@ -20,6 +20,16 @@ local function on_dotenv(action, runs)
   return { runs = runs, operands = { action }, files = "dotenv", partial = true }
 end
 
+---@param forms shell.Form[]
+---@return table
+local function prints(forms) return { ["prints-secrets"] = forms } end
+
+local PASS = {
+  traits = prints({
+    { unless = { "-c", "--clip" }, except = { "ls", "list", "find", "git", "help" } },
+  }),
+}
+
 local DOTENV = {
   list = on_dotenv("read"),
   get = on_dotenv("read"),
@@ -59,6 +69,7 @@ return {
   age = exports("-o|--output= -r|--recipient= -i|--identity="),
   doppler = {
     options = "-p|--project= -c|--config= -t|--token= --scope= --fallback=",
+    traits = prints({ { "secrets", unless = { "--only-names" } }, "configure get" }),
     global = true,
     subcommands = {
       run = { options = "--command=", runs = { at = 1, code = { "--command" } } },
@@ -76,6 +87,7 @@ return {
   },
   infisical = {
     options = "-e|--env= --path= --projectId= --token= --domain=",
+    traits = prints({ "secrets", "export" }),
     global = true,
     subcommands = {
       run = { options = "-c|--command=", runs = { at = 1, code = { "-c" } } },
@@ -84,14 +96,32 @@ return {
   },
   op = {
     options = "--account= --env-file= --no-masking",
+    traits = prints({ "read", "item get", "document get", "inject" }),
     global = true,
     subcommands = { run = PLAIN, inject = OP, read = OP },
   },
-  ["aws-vault"] = { subcommands = { exec = AFTER_DASHES } },
-  chamber = { subcommands = { exec = AFTER_DASHES } },
+  ["aws-vault"] = { subcommands = { exec = AFTER_DASHES }, traits = prints({ "export" }) },
+  chamber = { subcommands = { exec = AFTER_DASHES }, traits = prints({ "read", "export", "env" }) },
+  vault = {
+    names = { "bao" },
+    options = "-field= -format= -address= -namespace= -mount= -version=",
+    syntax = "go",
+    traits = prints({ "read", "kv get", "unwrap", "print token", "token create", "login" }),
+  },
+  pass = PASS,
+  gopass = PASS,
+  bw = { traits = prints({ "get", "list items", "unlock" }) },
+  bws = { traits = prints({ "secret get", "secret list" }) },
+  rbw = { traits = prints({ "get" }) },
+  lpass = { traits = prints({ "show" }) },
+  ["keepassxc-cli"] = { traits = prints({ "show" }) },
+  keyring = { traits = prints({ "get" }) },
+  ["secret-tool"] = { traits = prints({ "lookup", "search" }) },
+  ["ansible-vault"] = { traits = prints({ "view" }) },
   sops = {
     options = SOPS.options,
     values = SOPS.values,
+    traits = prints({ "decrypt", { with = { "-d", "--decrypt" } } }),
     subcommands = { ["exec-env"] = { runs = { at = 2, joins = true } }, ["*"] = SOPS },
   },
   foreman = { options = "-e|--env= -f|--procfile=", global = true, subcommands = { run = PLAIN } },

@@ -1,0 +1,113 @@
+-- What guard-secrets says about secrets that would leave the machine, or enter Git's history.
+
+local fs = require("fs")
+local path = require("path")
+local secrets = require("secrets")
+local services = require("guard-secrets.services")
+local shell = require("shell")
+local tool = require("tool")
+
+local M = {}
+
+local MAX_NEW_FILES = 1000 -- that are searched though their names are not those of secrets
+
+---What the team has exempted.
+---@class secrets.Exempt
+---@field texts fun(): string[]?
+---@field covers fun(path: string): boolean
+
+---@param p string
+---@param names boolean whether a name in front of a value counts
+---@param exempt secrets.Exempt
+---@return string? # the kind of a credential that the file holds
+local function held_in(p, names, exempt)
+  local how = { names = names or secrets.file(p) ~= nil }
+  if not secrets.in_file(p, how)[1] or exempt.covers(p) then return nil end
+  how.exempt = exempt.texts()
+  return secrets.in_file(p, how)[1]
+end
+
+---@param sent tool.Sent
+---@param exempt secrets.Exempt
+---@return string? # a description of a file with secrets, which is that one or lies in that folder
+local function secret_file(sent, exempt)
+  local top = sent.file --[[@as string]]
+  if not shell.is_known(top) then return nil end
+  local is_folder = (fs.stat(top) or {}).type == "directory"
+  for _, p in ipairs(is_folder and secrets.below(top) or { top }) do
+    local is_left_out = is_folder and sent.except and path.matches(p, sent.except)
+    local kind = not is_left_out and held_in(p, true, exempt)
+    if kind then return ("%s, which holds a credential (%s)"):format(p, kind) end
+  end
+end
+
+---@param sent tool.Sent
+---@param exempt secrets.Exempt
+---@return string? # a description of the secret in it, unless that is used as it is meant to be
+local function secret_in(sent, exempt)
+  if sent.environment then return "the environment, which holds secrets" end
+  if sent.file then return secret_file(sent, exempt) end
+  if sent.store then
+    return not services.expect(sent, sent.store) and "a secret from " .. sent.store or nil
+  end
+  if sent.variable then
+    if not secrets.variable(sent.variable) or services.expect(sent, sent.variable) then
+      return nil
+    end
+    for _, name in ipairs(exempt.texts() or {}) do
+      if name == sent.variable then return nil end
+    end
+    return "the value of " .. sent.variable
+  end
+  if not secrets.find(sent.text, { names = false })[1] then return nil end
+  for _, finding in ipairs(secrets.find(sent.text, { names = false, exempt = exempt.texts() })) do
+    local is_own_address = finding.kind == "password in a URL" and sent.as ~= "post"
+    if not (is_own_address or services.expect(sent, finding.kind)) then
+      return ("a credential (%s)"):format(finding.kind)
+    end
+  end
+end
+
+---@param sent tool.Sent
+---@return string
+local function destination(sent)
+  local host = sent.hosts[1]
+  if sent.as == "post" then return "where others can read it" end
+  return "to " .. (shell.is_known(host) and host or "another machine")
+end
+
+---@param effects tool.Effects
+---@param exempt secrets.Exempt
+---@return string? # why to ask
+function M.sending(effects, exempt)
+  for i, sent in ipairs(effects.sent) do
+    if i % 200 == 0 and tool.late() then return "it sends too much to search in time." end
+    local what = secret_in(sent, exempt)
+    if what then
+      local hint = sent.environment
+        and sent.as == "post"
+        and " In double quotes, the shell runs what is in backticks."
+      return ("it would send %s %s.%s"):format(what, destination(sent), hint or "")
+    end
+  end
+end
+
+---A tracked file is in the history already, so it is searched only if its name is that of a secret.
+---@param effect tool.GitEffect
+---@param exempt secrets.Exempt
+---@return string? # why to ask
+function M.staging(effect, exempt)
+  local searched = 0
+  for _, file in ipairs(effect.staged()) do
+    local is_ordinary = file.is_new and searched < MAX_NEW_FILES and not tool.late()
+    searched = searched + (is_ordinary and 1 or 0)
+    local kind = (is_ordinary or secrets.file(file.path))
+      and held_in(file.path, file.is_named, exempt)
+    if kind then
+      return ("it would put %s, which holds a credential (%s), into Git's history. Add the file to \z
+        .gitignore, or stage the other files by name."):format(file.path, kind)
+    end
+  end
+end
+
+return M

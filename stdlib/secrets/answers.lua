@@ -1,0 +1,44 @@
+-- Finds the values in what a secret store has printed. There a value needs no telling name.
+
+local heuristics = require("secrets.heuristics")
+local regex = require("base.regex")
+
+local M = {}
+
+local KIND = "value from a secret store"
+
+-- A value after a label, in JSON, YAML, a table or an assignment; or one that has a line to itself.
+local VALUE = [=[(?xm)
+  (?: (?<![\w.-]) (?<label>[\w.-]++) "? (?: [ \t]*+ (?: :(?=[ "]) | =(?!=|$) | \| | │ ) [ \t]*+ | [ ]{2,}+ | \t )
+    | (?<![^\n\0]) [ \t]*+ )
+  (?: " \K (?:[^"\\\n\0]|\\.){8,}+ (?="(?!:)) | ' \K [^'\n\0]{8,}+ (?=')
+    | \K [^\s\0"'{\[] [^\s\0]{7,}+ (?(label)|(?=[ \r]*+(?:\n|\0|\z))) ) ]=]
+
+local HOLDS_VALUE = [[(?i)^(?:value|data|payload|plaintext|computed|raw|secret(?:string|binary))$]]
+local DESCRIBES =
+  [[(?i)(?:id|name|arn|version|date|time|stamp|_at|user|login|ur[il]|path|etag|type|kind|namespace)s?$]]
+
+---@param label string?
+---@param value string
+---@return boolean
+local function is_secret(label, value)
+  if label and value:find('^{.*":') then return true end -- JSON inside a string
+  if heuristics.ordinary(value) or not value:find("%w") or value:find("^%d+%-%d+%-%d+T") then
+    return false
+  end
+  if not label then return not value:find(":$") end
+  if regex.test(label, HOLDS_VALUE) or heuristics.secret_name(label) then return true end
+  return not regex.test(label, DESCRIBES) and heuristics.made_up(value)
+end
+
+---@param text string
+---@param add secrets.Add
+function M.find(text, add)
+  for match, from, to in regex.matches(regex.compile(VALUE), text) do
+    if is_secret(match.label or nil, match[0]:sub(1, 256)) then
+      add(KIND, from, to, match.label or nil)
+    end
+  end
+end
+
+return M ---@lazy
