@@ -27,7 +27,7 @@ local ABOUT = tables.set({
 -- stylua: ignore
 local OPEN = tables.set({
   "public", "publishable", "site", "page", "next", "continuation", "pagination", "sync", "cursor",
-  "idempotency", "cache", "gpg",
+  "idempotency", "cache", "gpg", "change",
 })
 
 local FILE_TYPES =

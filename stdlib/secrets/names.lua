@@ -66,7 +66,9 @@ function M.by_name(text, add)
     local name = before:reverse():match("^[%w_-]*"):reverse() .. match.name
     if before:sub(-#name + #match.name - 1):find("^\\[nrt]") then name = name:sub(2) end -- an escape
     local listed = bare and (match.sign == "=" or match.sign == ": " and value:find("[^%w_.$]"))
+    local is_type = before:find("::[%w_]*$") and match.sign:find(":")
     local secret = (not match.argument or name:find("^%-%-"))
+      and not is_type
       and is_named(name, value, listed and true)
       and not (bare and is_reference(value:sub(1, 256)))
     if secret then add(NAMED, from, to, name) end
@@ -156,7 +158,8 @@ function M.by_table(text, add)
     local line = text:match("^[^\n\0]*", start)
     local separator, last = separator_of(line), start + #line - 1
     local cells = #line <= MAX_LINE and cells_of(line, start - 1, separator) or {}
-    local is_heading, is_named_somewhere = cells[2] ~= nil, false
+    local is_code = separator == "," and (line:find("^%s") or line:find(", ") or line:find(",\r?$"))
+    local is_heading, is_named_somewhere = cells[2] ~= nil and not is_code, false
     for i, cell in ipairs(cells) do
       local is_name = cell.text:find("^%a[%w_. -]*$") and #cell.text <= 64
       local is_secrets = is_name and naming[cell.text]

@@ -76,7 +76,11 @@ def multi_edit(bench, count):
         {"old_string": f"value{i} = compute", "new_string": f"value{i} = derive"}
         for i in range(count)
     ]
-    event = bash("", tool_name="MultiEdit", tool_input={"file_path": str(file), "edits": edits})
+    event = fixture(
+        "PreToolUse-Bash",
+        tool_name="MultiEdit",
+        tool_input={"file_path": str(file), "edits": edits},
+    )
     return event, ["-e", 'use("guard-edits", { rules = { { adds = "@ts-ignore" } } })']
 
 
