@@ -1,6 +1,7 @@
 -- All that a call would do, for tool.effects(). Beside the call's own commands, it covers those of
 -- the shell scripts that they run.
 
+local arguments = require("shell.programs.arguments")
 local Call = require("calls.call")
 local call_files = require("calls.files")
 local git = require("calls.git")
@@ -85,8 +86,9 @@ end
 function LISTS.git(parts, effects)
   local list = {}
   for _, command in ipairs(effects.commands) do
-    local is_gits = command.program == "git" or command.program == "patch"
-    list[#list + 1] = is_gits and git.effect_of(command, parts.call) or nil
+    local may_change = command.program == "patch"
+      or command.program == "git" and not arguments.read(command).record.read_only
+    list[#list + 1] = may_change and git.effect_of(command, parts.call) or nil
   end
   return list
 end
