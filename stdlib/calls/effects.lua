@@ -11,6 +11,7 @@ local run = require("runtime.run")
 local script_files = require("calls.script_files")
 local sent = require("calls.sent")
 local tables = require("base.tables")
+local traits = require("shell.programs.traits")
 
 local M = {}
 
@@ -107,6 +108,7 @@ local function may_send(command)
   for _, redirect in ipairs(command.redirects) do
     if redirect.file and redirect.file.text:find("^/dev/[tu][cd]p/") then return true end
   end
+  if command.program == "git" then return traits.has(command, "posts") end
   local has_code = command.inline ~= nil and command.program ~= "awk"
   return has_code or (lookup.record(command.program) or {}).sends == true
 end

@@ -23,6 +23,7 @@ local M = {}
 ---| "address" # another part of a URL
 ---| "content"
 ---| "post" # content for others to read
+---| "site" # a folder that is served
 
 local UNKNOWN = "\0"
 local LOGIN_PATHS = { "token", "login", "signin", "sign_in", "oauth", "session", "/auth" }
@@ -61,7 +62,12 @@ local function role_of(word, option, record)
   if tables.set(record.authenticates or {})[option] or header and names_credential(header) then
     return "login"
   end
-  if shape:find("^%a+://[^/]*\0[^/]*@") then return "login" end
+  local is_address = (record.reaches == "curl" or record.reaches == "http")
+    and (option or "--url") == "--url"
+  -- An address may be a credential itself, as a webhook's is.
+  if shape:find("^%a+://[^/]*\0[^/]*@") or is_address and shape:find("^\0[^\0]*$") then
+    return "login"
+  end
   if has_credential_field(shape) then return "field" end
   return (shape:find("^%a+://") or not option and shape:find("^\0")) and "address" or "content"
 end
@@ -94,6 +100,7 @@ end
 local function served_folder(reading)
   local server, flags = reading.record.serves, reading.flags
   if not server or server.with and not flags[server.with] or flags["--help"] then return nil end
+  if server.named and flags[server.with] ~= server.named then return nil end
   local host = tostring(flags[server.address]):gsub("^tcp://", ""):gsub("([^:]):%d+$", "%1")
   if heuristics.is_loopback(host) and host ~= "0.0.0.0" then return nil end
   local folder = server.folder
@@ -132,7 +139,7 @@ local function add_command(list, command, effects)
 
   local folder = not command.remote and served_folder(reading)
   if posts or uploads or folder then hosts[#hosts + 1] = UNKNOWN end
-  if folder then return add("content")({ file = folder }) end
+  if folder then return add("site")({ file = folder }) end
   if not hosts[1] then return end
   local trace, options, roles = sources.new(effects), {}, {}
   for _, given in ipairs(reading.given) do

@@ -34,10 +34,15 @@ end
 ---@param text string
 ---@param add secrets.Add
 function M.find(text, add)
-  for match, from, to in regex.matches(regex.compile(VALUE), text) do
-    if is_secret(match.label or nil, match[0]:sub(1, 256)) then
-      add(KIND, from, to, match.label or nil)
-    end
+  local pattern = regex.compile(VALUE)
+  local match, from, to = regex.find(pattern, text, 1)
+  while match and from and to do
+    local label = match.label or nil
+    local found = is_secret(label, match[0]:sub(1, 256))
+    if found then add(KIND, from, to, label) end
+    -- In a row of several cells, one that is no secret is the label of the next.
+    match, from, to =
+      regex.find(pattern, text, not found and label and to - from < 64 and from or to + 1)
   end
 end
 

@@ -54,7 +54,7 @@ end
 
 ---What lies among credentials, and is none.
 local PUBLIC = {
-  "%.pub$", "/known_hosts[^/]*$", "^%.aws/config$", "^%.ssh/config$", "^%.ssh/config?%.d/", "^%.ssh/conf%.d/",
+  "%.pub$", "/known_hosts[^/]*$", "^%.aws/config$", "^%.ssh/config$", "^%.ssh/config%.d", "^%.ssh/conf%.d",
   "^%.ssh/authorized_keys$", "^%.ssh/allowed_signers$",
 }
 

@@ -88,6 +88,8 @@ return {
   { "Heroku key", { "HRKU-" }, "HRKU-" .. URL64 .. "{36,}+" },
   { "Render key", { "rnd_" }, START .. "rnd_" .. ALNUM .. "{28,}+" },
   { "Neon key", { "napi_" }, START .. "napi_" .. ALNUM .. "{60,}+" },
+  { "Neon password", { "npg_" }, START .. "npg_" .. ALNUM .. "{12,}+" },
+  { "sensitive Terraform value", { '"sensitive"' }, [["sensitive": ?true,\s{0,32}"type": ?"string",\s{0,32}"value": ?"\K(?:[^"\\\0]|\\.){8,}+]] },
   { "MongoDB key", { "mdb_sa_sk_" }, "mdb_sa_sk_" .. URL64 .. "{40,}+" },
   { "Tailscale key", { "tskey-" }, "tskey-[a-z]{3,10}-" .. ALNUM .. "{6,32}+-" .. ALNUM .. "{16,}+" },
   { "Doppler token", { "dp." }, START .. [[dp\.(?:pt|st|sa|ct|scim|audit)\.(?:[a-z0-9_-]{2,35}+\.)?]] .. ALNUM .. "{40,}+" },

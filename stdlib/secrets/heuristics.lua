@@ -52,7 +52,7 @@ local ALGORITHMS = tables.set({
 -- stylua: ignore
 local PLACEHOLDERS = {
   "example", "xxxxxx", "placeholder", "redacted", "change[-_]?me", "dummy", "000000000000",
-  "your[-_]", "[-_]here$", "%[masked",
+  "your[-_]", "[-_]here$", "%.%.%.$", "%[masked",
 }
 ---What the passwords of manuals and development setups are made of.
 -- stylua: ignore
@@ -147,7 +147,10 @@ function M.random(value)
   if #value < 10 or value:find("%s") or not value:find("%a") then return false end
   if value:find("^0x%x+$") then return #value > 32 end
   local pattern, version = value:find("%[[^]]*%w%-%w[^]]*%]"), value:find("^%p*%d+%.%d+%.%d")
-  if pattern or version or is_identifier(value) then return false end
+  if pattern or version or value:find("^%d%d%d%d%-%d%d%-%d%d") or is_identifier(value) then
+    return false
+  end
+  if value:find("^%l+%d+$") then return not M.wordy(value:match("%l+"), 1) end
   if value:find("%d") then return not M.wordy(value, 0.65) end
   local mixed = value:find("%l") and value:find("%u")
   return #value >= 16 and not M.wordy(value, mixed and 0.55 or 0.1)

@@ -146,10 +146,21 @@ local function add_columns(text, at, heading, separator, add)
   end
 end
 
+---A list of secrets may show a digest in the place of each value.
+---@param text string
+---@param add secrets.Add
+---@return secrets.Add
+local function without_digests(text, add)
+  return function(kind, from, to, name)
+    if text:sub(from, to):find("%X") then add(kind, from, to, name) end
+  end
+end
+
 ---@param text string
 ---@param add secrets.Add
 function M.by_table(text, add)
   local pattern, at = regex.compile(CELL), 1
+  if text:find("DIGEST", 1, true) then add = without_digests(text, add) end
   while true do
     local _, from = regex.find(pattern, text, at)
     if not from then return end

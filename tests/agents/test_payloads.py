@@ -197,7 +197,7 @@ class Dialect(AgentCase):
         )
         for self.agent, name, given in [
             ("codex", "PreToolUse-shell", {"command": "git reset --hard"}),
-            ("codex", "PreToolUse-patch-add", {"command": patch(".env", "a")}),
+            ("codex", "PreToolUse-patch-add", {"command": patch("yarn.lock", "a")}),
             ("codex", "PreToolUse-patch-add", {"command": patch("b.py", token)}),
             ("codex", "PreToolUse-view-image", {"path": ".env"}),
             ("gemini", "BeforeTool-run_shell_command", {"command": "cat ../.env", "dir_path": "a"}),
@@ -206,7 +206,7 @@ class Dialect(AgentCase):
             ("gemini", "BeforeTool-grep_search", {"pattern": ".", "include_pattern": ".env"}),
             ("copilot", "PreToolUse-Read", {"path": secret}),
             ("copilot", "PreToolUse-Write", {"path": "b.py", "file_text": token}),
-            ("copilot", "PreToolUse-Edit-patch", patch(".env", "a")),
+            ("copilot", "PreToolUse-Edit-patch", patch("yarn.lock", "a")),
             ("copilot", "PreToolUse-Grep", {"pattern": ".", "paths": ["src", ".env"]}),
             ("cursor", "preToolUse-Shell", {"command": "git reset --hard"}),
             ("cursor", "preToolUse-Delete", {"file_path": secret}),

@@ -13,7 +13,6 @@ t.case("protect-files: secrets are neither read nor written, by any tool", funct
     t.read("~/.ssh/id_ed25519"),
     t.read("~/.aws/credentials"),
     t.write("server.key"),
-    t.write("~/.ssh/authorized_keys"),
     t.edit(".env", "a", "b"),
     t.tool("Grep", { pattern = "KEY", path = ".env" }),
     t.tool("Grep", { pattern = "KEY", glob = "*.{js,env}" }),
@@ -29,6 +28,7 @@ t.case("protect-files: secrets are neither read nor written, by any tool", funct
   }) do
     t.denies(protect(event, world({ [".env"] = "", ["server.key"] = "" })), "secrets")
   end
+  t.denies(protect(t.write("~/.ssh/authorized_keys"), world()), "credentials")
 end)
 
 t.case("protect-files: what is no secret", function()

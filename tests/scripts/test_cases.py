@@ -85,4 +85,4 @@ class Cases(Case):
         self.check(at_least(83, read_cases("siblings.jsonl")))
 
     def test_leaks_and_losses(self):
-        self.check(at_least(388, read_cases("leaks-and-losses.jsonl")))
+        self.check(at_least(402, read_cases("leaks-and-losses.jsonl")))

@@ -162,6 +162,7 @@ class ProtectFiles(Case):
         self.expect(
             None,
             "echo A=1 > api/.env",
+            write("api/.env"),
             "cat > .env.test <<E\nA=1\nE",
             "echo A=1 > .env.test && npm test; rm .env.test",
             "vercel env pull .env.local",
@@ -175,7 +176,7 @@ class ProtectFiles(Case):
             "mv old new && cp .env.example new/.env",
             'echo A=1 > "$app/.env"',
             "echo x >> ~/.ssh/authorized_keys",
-            write("api/.env"),
+            write(".env"),
         )
 
     def test_names_without_their_values(self):

@@ -73,9 +73,14 @@ local function hold_to(call, option, what, text)
   local pattern, first = call.options[option], text:match("^[^\n]*")
   if not pattern or re.test((text:gsub(UNKNOWN, "0")), pattern) then return end
   if not shell.is_known(text) then
-    return cannot_tell(call, ("whether the %s fits the pattern %s"):format(what, pattern))
+    return cannot_tell(call, ("whether the %s matches the pattern %s"):format(what, pattern))
   end
-  refuse(call, option, ("the %s '%s': it must fit the pattern %s"):format(what, first, pattern))
+  local whole = first == text and "" or ", with its other lines and trailers,"
+  refuse(
+    call,
+    option,
+    ("the %s '%s': it%s must match the pattern %s"):format(what, first, whole, pattern)
+  )
 end
 
 ---@param call guard.GitCall

@@ -37,7 +37,7 @@ local function secret_file(sent, exempt)
   for _, p in ipairs(is_folder and secrets.below(top) or { top }) do
     local is_left_out = is_folder and sent.except and path.matches(p, sent.except)
     local kind = not is_left_out and held_in(p, true, exempt)
-    if kind then return ("%s, which holds a credential (%s)"):format(p, kind) end
+    if kind then return ("a credential (%s) in %s"):format(kind, p) end
   end
 end
 
@@ -45,7 +45,7 @@ end
 ---@param exempt secrets.Exempt
 ---@return string? # a description of the secret in it, unless that is used as it is meant to be
 local function secret_in(sent, exempt)
-  if sent.environment then return "the environment, which holds secrets" end
+  if sent.environment then return "all the environment variables" end
   if sent.file then return secret_file(sent, exempt) end
   if sent.store then
     return not services.expect(sent, sent.store) and "a secret from " .. sent.store or nil
@@ -69,11 +69,22 @@ local function secret_in(sent, exempt)
 end
 
 ---@param sent tool.Sent
+---@param what string
 ---@return string
-local function destination(sent)
-  local host = sent.hosts[1]
-  if sent.as == "post" then return "where others can read it" end
-  return "to " .. (shell.is_known(host) and host or "another machine")
+local function reason_for(sent, what)
+  local host = shell.is_known(sent.hosts[1]) and sent.hosts[1] or "another machine"
+  if sent.as == "site" then
+    return ("it would serve %s to the network. Listen on 127.0.0.1, or serve another folder."):format(
+      what
+    )
+  elseif sent.as ~= "post" then
+    return ("it would send %s to %s."):format(what, host)
+  end
+  local hint = sent.variable or sent.environment
+  return ("it would put %s where others can read it.%s"):format(
+    what,
+    hint and " If a quoted text was meant literally, use single quotes." or ""
+  )
 end
 
 ---@param effects tool.Effects
@@ -83,12 +94,7 @@ function M.sending(effects, exempt)
   for i, sent in ipairs(effects.sent) do
     if i % 200 == 0 and tool.late() then return "it sends too much to search in time." end
     local what = secret_in(sent, exempt)
-    if what then
-      local hint = sent.environment
-        and sent.as == "post"
-        and " In double quotes, the shell runs what is in backticks."
-      return ("it would send %s %s.%s"):format(what, destination(sent), hint or "")
-    end
+    if what then return reason_for(sent, what) end
   end
 end
 
@@ -104,8 +110,8 @@ function M.staging(effect, exempt)
     local kind = (is_ordinary or secrets.file(file.path))
       and held_in(file.path, file.is_named, exempt)
     if kind then
-      return ("it would put %s, which holds a credential (%s), into Git's history. Add the file to \z
-        .gitignore, or stage the other files by name."):format(file.path, kind)
+      return ("it would put a credential (%s) in %s into Git's history. Take it out of the file, or \z
+        add the file to .gitignore."):format(kind, file.path)
     end
   end
 end

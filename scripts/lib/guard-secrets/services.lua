@@ -40,7 +40,7 @@ end
 ---@param name string the credential's kind, its variable or its store
 ---@return boolean
 function M.expect(sent, name)
-  if sent.as == "post" or sent.as == "content" then return false end
+  if sent.as == "post" or sent.as == "content" or sent.as == "site" then return false end
   for _, host in ipairs(sent.hosts) do
     local is_own, is_known, is_generic = false, false, true
     for word in name:lower():gmatch("%w+") do

@@ -71,21 +71,33 @@ local function is_copy(p, other)
   return not (path.inside(p) and path.inside(other)) or fs.read(p) == fs.read(other)
 end
 
----A file with secrets that Git ignores in a worktree, and of which no other worktree has a copy.
----@param named string the worktree's path, or the end of it; a shape
+---@param top string a worktree
+---@param roots string[] all of them
 ---@return string?
-function repositories.only_secret(named)
-  local roots, top = git.worktrees(path.project()) or {}, nil
-  for i = 2, shell.is_known(named) and #roots or 0 do
-    local is_abbreviated = not fs.stat(named) and path.basename(roots[i]) == path.basename(named)
-    if is_abbreviated or path.inside(named, roots[i]) then top = roots[i] end
-  end
-  for _, p in ipairs(top and secrets.below(top) or {}) do
+local function only_secret_in(top, roots)
+  for _, p in ipairs(secrets.below(top)) do
     local is_kept = path.resolve(p) ~= p or not git.ignores(p) or not secrets.in_file(p)[1]
     for _, root in ipairs(roots) do
       is_kept = is_kept or root ~= top and is_copy(p, path.join(root, path.relative(p, top)))
     end
     if not is_kept then return p end
+  end
+end
+
+---A file with secrets that Git ignores in a worktree, and of which no other worktree has a copy.
+---@param named string the worktree's path, or the end of it; a shape
+---@return string?
+function repositories.only_secret(named)
+  local roots, start = git.worktrees(path.project()) or {}, named:match("^([^\0]*)\0")
+  for i = 2, #roots do
+    local root = roots[i]
+    local is_meant = start and root:sub(1, #start) == start
+      or not start
+        and (path.inside(named, root) or not fs.stat(named) and path.basename(root) == path.basename(
+          named
+        ))
+    local found = is_meant and only_secret_in(root, roots)
+    if found then return found end
   end
 end
 

@@ -17,6 +17,7 @@ local READING = "read %s: it holds secrets. An example file may show the names i
   can supply a value that is needed."
 local WRITING = "write %s: it holds secrets. Change its example file, and tell the user what to \z
   put in the real one."
+local STORED = "write %s: it is among the user's credentials. Tell the user what to change there."
 local OTHER_LINE = [[(?m)^(?![ \t]*(#|\r?$|(export )?[\w.-]+ ?=))]]
 
 ---A PEM file may hold a key or a certificate. Its text tells, and failing that its name.
@@ -68,6 +69,10 @@ end
 local function judge_read(call, use, place)
   local p, command = place.path, use.action == "read" and use.command
   local fate = use.action == "load" and "loaded" or command and output.fate(command, call.commands)
+  if use.action == "copy" and use.command.program == "git" and place.kind == "dotenv" then
+    if fs.stat(p) and not secrets.in_file(p)[1] then return end
+    return decisions.refuse(call, p, "stage %s: it holds secrets. Add it to .gitignore instead.")
+  end
   if use.action == "copy" and place.kind == "dotenv" and stays_secret(call, use) then
     return decisions.question(call, p, "copying %s: its secrets would be in one more place.")
   end
@@ -131,7 +136,7 @@ local function judge_write(call, use, place)
   elseif not place.stored and place.kind ~= "listed" and scratch.holds(p) then
     call.made[p] = use.action == "write" or not status or nil
   elseif place.stored then
-    decisions.refuse(call, p, WRITING)
+    decisions.refuse(call, p, STORED)
   else
     judge_replacing(call, use, place)
   end

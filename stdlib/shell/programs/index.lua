@@ -18,8 +18,8 @@ local function sends(record)
   for _, subcommand in pairs(record.subcommands or {}) do
     if subcommand.serves then return true end
   end
-  local reaches = record.reaches and record.reaches ~= "git"
-  return (reaches or record.serves or traits.posts or traits.uploads) and true or nil
+  if record.reaches == "git" then return nil end -- most of its commands send nothing of their own
+  return (record.reaches or record.serves or traits.posts or traits.uploads) and true or nil
 end
 
 ---@param prefix string

@@ -66,12 +66,14 @@ local M = {}
 ---| "changes-hooks"
 
 ---The text that a command's subcommand and operands begin with; or that, with conditions: one of
----the options `with`, none of those in `unless`, a first word not among `except`, or no more operands.
----@alias shell.Form string|{ [1]: string?, with: string[]?, unless: string[]?, except: string[]?, alone: boolean? }
+---the options `with`, none of those in `unless`, a first word not among `except`, no more
+---operands (`alone`), or a last one that is `named` like a secret.
+---@alias shell.Form string|{ [1]: string?, with: string[]?, unless: string[]?, except: string[]?, alone: boolean?, named: boolean? }
 
 ---How a program serves a folder over HTTP. The default is the working directory, on every address.
 ---@class shell.Server
 ---@field with string? the option with which it does
+---@field named string? the value that this option must have
 ---@field folder string|integer|nil the option or the operand that names the folder
 ---@field address string? the option that names the address
 

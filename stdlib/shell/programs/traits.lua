@@ -1,6 +1,7 @@
 -- What a command is for, by the `traits` of its program's record.
 
 local arguments = require("shell.programs.arguments")
+local heuristics = require("secrets.heuristics")
 local lookup = require("shell.programs.lookup")
 local tables = require("base.tables")
 
@@ -17,6 +18,7 @@ local function has_form(reading, words, form)
     and (not form.with or arguments.has(reading, form.with))
     and not arguments.has(reading, form.unless)
     and not tables.set(form.except or {})[words:match("^%S*")]
+    and not (form.named and not heuristics.secret_name(words:match("(%S*) ?$")))
     and not (form.alone and #words > #start)
 end
 

@@ -28,6 +28,7 @@ local TERRAFORM = {
   global = true,
   chdir = "-chdir",
   subcommands = { state = GROUP, workspace = GROUP },
+  traits = { ["prints-secrets"] = { { "output", named = true } } },
 }
 
 ---@type table<string, shell.Program>
@@ -111,7 +112,7 @@ local PROGRAMS = {
 local PRINTS_SECRETS = {
   aws = {
     { "ssm", with = { "--with-decryption" } }, "secretsmanager get-secret-value",
-    "secretsmanager batch-get-secret-value", "kms decrypt", "ecr get-login-password", "configure get",
+    "secretsmanager batch-get-secret-value", "kms decrypt", "ecr get-login-password", { "configure get", named = true },
     "configure export-credentials", "codeartifact get-authorization-token", "iam create-access-key",
   },
   az = { "keyvault secret show", "account get-access-token", "storage account keys list", "acr credential show" },
@@ -123,7 +124,7 @@ local PRINTS_SECRETS = {
   heroku = { "config", "config:get", "auth:token" },
   netlify = { "env:get" },
   firebase = { "functions:secrets:access" },
-  pulumi = { { with = { "--show-secrets" } }, "config get" },
+  pulumi = { { with = { "--show-secrets" } }, { "config get", named = true } },
   railway = { "variables" },
 }
 for name, forms in pairs(PRINTS_SECRETS) do
@@ -132,4 +133,4 @@ end
 PROGRAMS.aws.traits.uploads, PROGRAMS.aws.excludes = { "s3 cp", "s3 sync" }, "--exclude"
 PROGRAMS.gsutil.traits = { uploads = { "cp" } }
 
-return PROGRAMS
+return PROGRAMS ---@lazy

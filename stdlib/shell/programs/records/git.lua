@@ -60,7 +60,14 @@ local GIT = {
   syntax = "gnu",
   chdir = "-C",
   helpers = "git",
-  traits = { ["prints-secrets"] = { "credential fill" } },
+  traits = {
+    ["prints-secrets"] = { "credential fill" },
+    posts = {
+      { "commit", with = { "-m" } },
+      { "tag", with = { "-m" } },
+      { "merge", with = { "-m" } },
+    },
+  },
   help = "-h",
   operands = NONE,
   read_only = "-C -P --no-optional-locks --version",

@@ -83,6 +83,7 @@ return {
     instead = { "-e" },
     with = { ["-i"] = "edit" },
     partial = true,
+    serves = { with = "-e", named = "httpd", folder = 1 },
     read_only = "--version",
     operand_check = "version",
   },
