@@ -139,7 +139,7 @@ $(BUILD)/floor: tests/bench/floor.c | libraries
 $(BUILD)/measure: tests/bench/measure.c | libraries
 	$(CC) -O2 -D_GNU_SOURCE -static -o $@ $<
 
-FUZZ_TARGETS = fuzz-event fuzz-shell fuzz-terminal
+FUZZ_TARGETS = fuzz-event fuzz-shell fuzz-terminal fuzz-toml
 FUZZ ?= -max_total_time=600
 MUTANTS ?= 100000
 

@@ -47,12 +47,16 @@ end
 
 ---Tells `init` and `doctor` of programs that the script runs only on some events, so that they
 ---are granted. Nothing else calls the function, so it may take its time.
----@param survey fun(): string[] gives names, or paths from the project
+---@param survey fun(): string[], string[]? gives names or paths from the project; and notes for the user, such as why there are none
 function proc.needs(survey)
   check.expect(survey, "function", "proc.needs: the survey")
   if not (run.trace and run.trace.survey) then return end
   run.trace.surveyed = true
-  for _, name in ipairs(survey()) do
+  local names, notes = survey()
+  for _, note in ipairs(check.expect(notes, "table?", "proc.needs: the notes") or {}) do
+    run.record("notes", check.expect(note, "string", "proc.needs: a note"))
+  end
+  for _, name in ipairs(names) do
     pcall(granted, check.expect(name, "string", "proc.needs: a program")) -- a refusal is recorded
   end
 end

@@ -20,7 +20,7 @@ end
 function M.commands() return named("^tools%.commands%.(%l+)$") end
 
 ---@return table<string, true> # the public modules
-function M.modules() return named("^stdlib/(%l+)%.lua$") end
+function M.modules() return named("^stdlib/(%l%w*)%.lua$") end
 
 ---@return table<string, true> # the ready-made scripts
 function M.scripts() return named("^scripts/([^/]+)%.lua$") end
@@ -28,7 +28,7 @@ function M.scripts() return named("^scripts/([^/]+)%.lua$") end
 ---@param name string
 ---@return boolean
 function M.has_module(name)
-  return name:find("^%l+$") ~= nil and embedded.has("stdlib/" .. name .. ".lua")
+  return name:find("^%l%w*$") ~= nil and embedded.has("stdlib/" .. name .. ".lua")
 end
 
 ---The name under which a ready-made script is compiled in, if there is one.

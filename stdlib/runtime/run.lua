@@ -23,6 +23,7 @@ local adapters = require("agents.adapters")
 ---@field exported table<string, true>? variables
 ---@field files table<string, string|false>? in a fake world: what was written, or removed
 ---@field survey boolean? whether `proc.needs` is to call its function
+---@field notes table<string, true>? what that function has for the user
 ---@field surveyed boolean? whether it has
 ---@field runs string[][]? in a fake world: the argv of each program that was run
 
@@ -70,7 +71,7 @@ function run.open(payload)
 end
 
 ---Adds a key to one of the trace's sets, if anyone is to read it.
----@param set "handled"|"matchers"|"used"|"required"|"missing"|"exported"
+---@param set "handled"|"matchers"|"used"|"required"|"missing"|"exported"|"notes"
 ---@param key string
 function run.record(set, key)
   if not run.trace then return end

@@ -15,6 +15,7 @@ local codec = require("base.json")
 local re = require("re")
 local shell = require("shell")
 local terminal = require("runtime.verbs.terminal")
+local toml = require("base.toml.document")
 
 local targets = {}
 
@@ -60,4 +61,12 @@ function targets.terminal(bytes)
   end
 end
 
-return targets[os.getenv("FUZZ_TARGET")] or error("FUZZ_TARGET is event, shell or terminal")
+-- It gives a table, or a message with a line that the text has.
+function targets.toml(bytes)
+  local value, problem = toml.decode(bytes)
+  if value then return assert(utf8.len(bytes), "not UTF-8") end
+  local line = assert(tonumber(problem:match("^line (%d+): %S")), problem)
+  assert(line <= select(2, bytes:gsub("\n", "")) + 1, problem)
+end
+
+return targets[os.getenv("FUZZ_TARGET")] or error("FUZZ_TARGET is event, shell, terminal or toml")

@@ -33,6 +33,9 @@ MODULES = {
     "agent": "can name raw title",
     "fs": "append copy find_up glob lines list mkdir read remove stat write",
     "git": "branch branches config default_branches head ignores root worktrees",
+    "base64": "decode encode",
+    "hash": "hmac_sha256 sha256",
+    "toml": "decode",
     "json": "array decode encode null",
     "path": """basename dirname escape extension fold inside join matches normalise platform policies
     project relative resolve roots""",

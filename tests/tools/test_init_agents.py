@@ -284,6 +284,8 @@ class Doctor(Agents):
             self.assertReports(cause)
         for spelling in [
             f'projects . "{self.project}".trust_level="trusted" # mine',
+            f'[projects."{self.project}"]\nlist = [\n[1],\n]\ntrust_level = """trusted"""',
+            f"projects.'{self.project}'.trust_level = 'trusted'\nnote = '''\n[projects]\n'''",
             f"[projects]\r\n\"{self.project}\" = {{ a = 1, trust_level = 'trusted' }}\r\n",
         ]:
             self.write(self.home / ".codex/config.toml", spelling)

@@ -7,7 +7,7 @@ local json = require("base.json")
 local pathname = require("base.pathname")
 local sha256 = require("base.sha256")
 local tables = require("base.tables")
-local toml = require("agents.codex.toml")
+local toml = require("base.toml.document")
 
 ---@class agents.CodexSettings: agents.Settings
 local M = {
@@ -88,12 +88,22 @@ local function identity(file, handler)
     "sha256:" .. sha256(text)
 end
 
----@param values table<string, string> of config.toml
+---@param value any
+---@param key string?
+---@param ... string
+---@return any # what is under these keys
+local function within(value, key, ...)
+  if not key then return value end
+  if type(value) ~= "table" then return nil end
+  return within(value[key], ...)
+end
+
+---@param values table of config.toml
 ---@param folders string[] from the nearest
 ---@return boolean
 local function trusts(values, folders)
   for _, folder in ipairs(folders) do
-    local level = values[toml.key("projects", pathname.resolve(folder) or folder, "trust_level")]
+    local level = within(values, "projects", pathname.resolve(folder) or folder, "trust_level")
     if level then return level == "trusted" end
   end
   return false
@@ -102,7 +112,10 @@ end
 function M.distrust(source, handlers, folder)
   local text = document.text(home() .. "/config.toml")
   if not text then return "Codex has no settings of yours yet", false end
-  local values, file = toml.values(text), source.file
+  local file, values, problem = source.file, toml.decode(text)
+  if not values then
+    return ("Codex cannot read %s/config.toml: %s"):format(home(), problem), true
+  end
   if source.scope == "project" then -- worktrees share their trust
     local project = common.in_main_checkout(pathname.dirname(pathname.dirname(file)))
     if not trusts(values, { project, M.root(folder), M.root(project) }) then
@@ -112,8 +125,8 @@ function M.distrust(source, handlers, folder)
   end
   for _, handler in ipairs(handlers) do
     local key, hash = identity(file, handler)
-    local trusted = values[toml.key("hooks", "state", key, "trusted_hash")]
-    local cause = values[toml.key("hooks", "state", key, "enabled")] == "false"
+    local trusted = within(values, "hooks", "state", key, "trusted_hash")
+    local cause = within(values, "hooks", "state", key, "enabled") == false
         and "is turned off in Codex's /hooks"
       or not trusted and "is not trusted yet"
       or trusted ~= hash and "has changed since it was trusted"

@@ -301,6 +301,9 @@ function M.hooks(visit)
     )
     local complain = visit:complainer(where, source)
     if not hook.faulty then check_text(visit, hook, complain) end
+    for _, note in ipairs(tables.keys(hook.found.notes)) do
+      visit:note(note)
+    end
     check_events(visit, hook, complain)
     check_tools(hook, complain)
     if not (hook.faulty or hook.found.failure or next(hook.lacking)) then

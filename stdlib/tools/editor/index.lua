@@ -48,7 +48,7 @@ local files, declared = {}, {} ---@type table<string, string>, table<string, str
 for path in assert(io.popen("find stdlib -name '*.lua' ! -path 'stdlib/meta/*' | sort")):lines() do
   local statements = statements_of(path)
   local module = path == "stdlib/tools/testing/library.lua" and "testing"
-    or path:match("^stdlib/(%l+)%.lua$")
+    or path:match("^stdlib/(%l%w*)%.lua$")
   if module then
     local text = outline(statements, module)
     local class = text:find("@class " .. module .. "\n") and "" or ("---@class %s\n"):format(module)

@@ -26,6 +26,7 @@ local events = adapters.dialect.events
 ---@field missing table<string, string|true> the grants that are lacking, as flags; and the line that needs each, if known
 ---@field files table<string, true> the team's own that are loaded
 ---@field called table<string, true> luahook's functions that those call
+---@field notes table<string, true> what `proc.needs` has for the user
 ---@field acts_at_top boolean? they have code outside their handlers
 ---@field faults string[] in their text
 ---@field surveyed boolean? whether `proc.needs` has had its turn, which may be long
@@ -45,6 +46,7 @@ function M.nothing()
     missing = {},
     files = {},
     called = {},
+    notes = {},
     faults = {},
   }
 end
@@ -52,7 +54,7 @@ end
 ---@param found tools.Findings
 ---@param more table some of the same sets
 function M.merge(found, more)
-  for _, set in ipairs({ "handled", "named", "used", "matchers", "files", "called" }) do
+  for _, set in ipairs({ "handled", "named", "used", "matchers", "files", "called", "notes" }) do
     for key in pairs(more[set] or {}) do
       found[set][key] = true
     end
@@ -116,7 +118,10 @@ local function try(options, event, files, found)
     if not report then return nil end
     found.surveyed = found.surveyed or report.trace.surveyed
     local trace = report.trace
-    M.merge(found, { handled = trace.handled, used = trace.used, matchers = trace.matchers })
+    M.merge(
+      found,
+      { handled = trace.handled, used = trace.used, matchers = trace.matchers, notes = trace.notes }
+    )
     if not trace.missing then return report.failure end
     for flag in pairs(trace.missing) do
       local kind, what = flag:match("^%-%-allow%-(%l+)=(.*)")
