@@ -32,7 +32,6 @@ enum {
   FIRST_DEADLINE = 5,  /* seconds, until Lua has read --timeout */
   TICK = 20000,        /* microseconds between alarms, once time is up */
   PATIENCE = 3,        /* ticks that a slow reader then gets */
-  MAX_FD = 1024,       /* a run holds no lock on a higher descriptor */
   CHANNELS = REPORT_FD /* stdout, stderr and the report */
 };
 

@@ -18,6 +18,7 @@
 
 /* answer.c: the deadline, the signals, and the only way out of the process. */
 enum { REPORT_FD = 3 }; /* where a forked run describes itself to its parent */
+enum { MAX_FD = 1024 }; /* a run uses no higher descriptor */
 void answer_start(void);
 void answer_restart(void);
 void answer_watch(lua_State *L);

@@ -67,13 +67,13 @@ static void hide_descriptors(void) {
 }
 
 /*
-** spawn(path, argv, environment, cwd, stdin, stdout, stderr) starts a program in
-** a process group of its own, with no other descriptor and with default signals.
+** spawn(path, argv, environment, cwd, stdin, stdout, stderr, ...) starts a program in a
+** process group of its own, with those descriptors alone and with default signals.
 ** Until release(), any end of the run kills that group.
 */
 static int l_spawn(lua_State *L) {
   const char *path = check_cstring(L, 1), *cwd = check_cstring(L, 4);
-  int standard[] = {check_int(L, 5), check_int(L, 6), check_int(L, 7)};
+  int descriptors = lua_gettop(L) - 4;
   char **argv = check_vector(L, 2), **environment = check_vector(L, 3);
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
@@ -81,8 +81,8 @@ static int l_spawn(lua_State *L) {
   pid_t pid;
 
   int failed = posix_spawn_file_actions_init(&actions) | posix_spawnattr_init(&attributes);
-  for (int fd = 0; fd < 3; fd++)
-    failed |= posix_spawn_file_actions_adddup2(&actions, standard[fd], fd);
+  for (int fd = 0; fd < descriptors; fd++)
+    failed |= posix_spawn_file_actions_adddup2(&actions, (int)lua_tointeger(L, 5 + fd), fd);
   failed |= posix_spawn_file_actions_addchdir_np(&actions, cwd);
   if (failed) answer_fail("out of memory");
   sigfillset(&set);
@@ -126,6 +126,31 @@ static int l_fork(lua_State *L) {
   }
   if (pid < 0) return luaL_fileresult(L, false, "fork");
   lua_pushinteger(L, pid);
+  return 1;
+}
+
+/*
+** detach() returns true in a child that has a session of its own and none of our
+** descriptors, and false once it has. So ending this process's group spares it.
+*/
+static int l_detach(lua_State *L) {
+  int ends[2];
+  if (pipe(ends) != 0) return luaL_fileresult(L, false, "pipe");
+  sigset_t before = process_hold_signals();
+  pid_t pid = fork();
+  if (pid == 0) {
+    setsid();
+    close(ends[1]);
+    for (int fd = 0; fd < MAX_FD; fd++) close(fd);
+    for (int fd = 0; fd <= REPORT_FD; fd++) open("/dev/null", O_RDWR);
+    answer_restart();
+  } else {
+    close(ends[1]);
+    while (read(ends[0], &(char){0}, 1) > 0) continue;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+  }
+  if (pid < 0) return luaL_fileresult(L, false, "fork");
+  lua_pushboolean(L, pid == 0);
   return 1;
 }
 
@@ -192,10 +217,9 @@ static int l_pid(lua_State *L) {
 
 int open_process(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"pipe", l_pipe},     {"spawn", l_spawn}, {"release", l_release},
-      {"fork", l_fork},     {"wait", l_wait},   {"kill", l_kill},
-      {"poll", l_poll},     {"pid", l_pid},     {"environ", l_environ},
-      {"setenv", l_setenv}, {NULL, NULL}};
+      {"pipe", l_pipe},       {"spawn", l_spawn},   {"release", l_release}, {"fork", l_fork},
+      {"wait", l_wait},       {"kill", l_kill},     {"poll", l_poll},       {"pid", l_pid},
+      {"environ", l_environ}, {"setenv", l_setenv}, {"detach", l_detach},   {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

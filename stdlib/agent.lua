@@ -20,7 +20,11 @@ end
 ---@field name "claude"|"codex"|"gemini"|"copilot"|"cursor"
 ---@field title string its name for people, such as "Gemini CLI"
 ---@field raw table the payload as it came
-local agent = { name = run.agent.name, title = run.agent.title, raw = json.copy(run.payload) }
+local agent = { name = run.agent.name, title = run.agent.title }
+
+-- In the background the payload is masked, so a copy is made for each event table.
+local raw = run.once(function() return json.copy(run.payload) end)
+setmetatable(agent, { __index = function(_, name) return name == "raw" and raw() or nil end })
 
 ---Whether the agent itself carries a verb on this event, with no substitute.
 ---@param verb string

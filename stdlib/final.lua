@@ -51,6 +51,19 @@ function final.on(events, matcher, handler)
   steps.protect()
 end
 
+---Has `work` called after the answer has gone out, like a background script. The agent does not
+---wait for it, and its event has credentials masked.
+---@param work fun(event: luahook.Event)
+function final.later(work)
+  check.expect(work, "function", "final.later: the function")
+  add({ phase = "background" }, function()
+    local env = run.script.env
+    rawset(env, "event", json.copy(run.event))
+    work(env.event)
+  end)
+  steps.protect()
+end
+
 ---@param mask function
 local function mask_output(mask)
   local masked = mask(current_event().tool_response, "output")
@@ -73,6 +86,7 @@ end
 ---@param mask fun(value: any, what: "output"|"text"): any
 function final.mask(mask)
   check.expect(mask, "function", "final.mask: the mask")
+  if run.outcome then check.misuse("final.mask cannot be used in the background") end
   run.record("handled", "PostToolUse")
   local job, verdict, last = run.job, run.verdict, run.script and run.script.builtin ~= nil
   local has_output = run.event.hook_event_name == "PostToolUse" and run.event.tool_response ~= nil

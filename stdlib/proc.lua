@@ -4,7 +4,6 @@ local check = require("base.check")
 local child = require("base.child")
 local filesystem = require("base.filesystem")
 local grants = require("runtime.sandbox.grants")
-local host = require("host.answer")
 local process = require("host.process")
 local project = require("runtime.project")
 local run = require("runtime.run")
@@ -87,14 +86,11 @@ local function environment(changes)
   return entries
 end
 
----How long a child may take, and how long it then has to end. A tenth of the script's time, up
----to a second, is kept back, so that the script can still answer.
 ---@param wanted number?
 ---@return number seconds
 ---@return number grace
 local function allowance(wanted)
-  local reserve = math.min((run.deadline - run.started) / 10, 1)
-  local left = run.deadline - reserve - host.elapsed()
+  local left, grace = run.time_for_child()
   if wanted and (wanted <= 0 or wanted ~= wanted) then
     check.misuse("proc.run: timeout must be above 0")
   end
@@ -105,7 +101,7 @@ local function allowance(wanted)
       left
     )
   end
-  return wanted or left, reserve / 2
+  return wanted or left, grace
 end
 
 ---Runs a program to its end. It needs `--allow-run`.
@@ -135,6 +131,7 @@ function proc.run(argv, options)
     environment = environment(options.env or {}),
     cwd = cwd,
     stdin = options.stdin or "",
+    leaves_nothing = run.outcome ~= nil,
     seconds = seconds,
     grace = grace,
   })

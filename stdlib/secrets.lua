@@ -4,13 +4,9 @@
 local check = require("base.check")
 local files = require("secrets.files")
 local heuristics = require("secrets.heuristics")
-local json = require("base.json")
 local Known = require("secrets.known")
+local masking = require("runtime.masking")
 local on_disk = require("secrets.on_disk")
-local pathname = require("base.pathname")
-local project = require("runtime.project")
-local run = require("runtime.run")
-local scanner = require("secrets.scan")
 local team_secrets = require("runtime.team_secrets")
 
 local secrets = {}
@@ -28,104 +24,14 @@ local secrets = {}
 ---@field exempt string[]? names of variables, and texts: what appears in one of these is no secret
 
 local OPTIONS = { names = "boolean", values = "boolean", answer = "boolean", exempt = "table" }
-local MASK, ANY_MASK = "[masked by luahook: %s]", "%[masked by luahook: [%w_ ]+%]"
-local SHORTEST = 8 -- no secret is shorter
-local SHORT, LONG_WORD = 1024, ("%S"):rep(20)
-
----@type fun(): secrets.Known
-local known = run.once(
-  function() return Known.learn(project.roots(), pathname.resolve(project.cwd()) or "/") end
-)
-
----The strings in a value that could hold a secret, keys too.
----@param value any
----@return string[] texts
----@return any[] keys the one that each stands under, or false
-local function gather(value)
-  local texts, keys, count = {}, {}, 0
-  local function descend(holder, depth)
-    if depth > 250 then check.misuse("secrets: the value holds a cycle") end
-    for key, item in pairs(holder) do
-      if type(key) == "string" and #key >= SHORTEST then
-        count = count + 1
-        texts[count], keys[count] = key, false
-      end
-      local kind = type(item)
-      if kind == "table" then
-        descend(item, depth + 1)
-      elseif kind == "string" and #item >= SHORTEST then
-        count = count + 1
-        texts[count], keys[count] = item, key
-      end
-    end
-  end
-  descend({ value }, 0)
-  return texts, keys
-end
-
----A copy of a value in which what `gather` found is replaced by these texts.
----@param value any
----@param texts string[]
----@return any
-local function scatter(value, texts)
-  local count = 0
-  local function copied(item)
-    local kind = type(item)
-    if kind == "string" and #item >= SHORTEST then
-      count = count + 1
-      return texts[count]
-    end
-    if kind ~= "table" then return item end
-    local copy = {}
-    for key, inner in pairs(item) do
-      local name = type(key) == "string" and copied(key) or key
-      copy[name] = copied(inner)
-    end
-    return json.type(item) == "array" and json.array(copy) or copy
-  end
-  return copied(value)
-end
-
----Every format has 20 characters without a blank, or is a URL. Most commands have neither, and
----nor do many short outputs.
----@param texts string[]
----@return boolean
-local function may_have_format(texts)
-  local size = 0
-  for _, text in ipairs(texts) do
-    size = size + #text
-    if size >= SHORT or text:find(LONG_WORD) or text:find("://", 1, true) then return true end
-  end
-  return false
-end
-
----@param value any
----@param options secrets.Options?
----@return secrets.Finding[] findings
----@return string[] texts
----@return integer[] places for each finding, that of its text
-local function scan(value, options)
-  options = check.options(options, OPTIONS, "secrets")
-  local names, values = options.names ~= false, options.values ~= false
-  local texts, keys = gather(value)
-  local formats = may_have_format(texts)
-  if not (formats or texts[1] and (names or values)) then return {}, texts, {} end
-  local findings, places = scanner.find({
-    texts = texts,
-    formats = formats,
-    keys = names and keys or nil,
-    known = values and known() or nil,
-    is_answer = options.answer,
-    exempt = options.exempt,
-  })
-  return findings, texts, places
-end
 
 ---The credentials in a string, or anywhere in a table.
 ---@param value any
 ---@param options secrets.Options?
 ---@return secrets.Finding[]
-function secrets.find(value, options) return (scan(value, options)) end
+function secrets.find(value, options)
+  return masking.find(value, check.options(options, OPTIONS, "secrets"))
+end
 
 ---A copy with each credential replaced by `[masked by luahook: KIND]`, in the same shape.
 ---@generic T
@@ -134,31 +40,13 @@ function secrets.find(value, options) return (scan(value, options)) end
 ---@return T masked
 ---@return secrets.Finding[] findings
 function secrets.mask(value, options)
-  local findings, texts, places = scan(value, options)
-  local pieces, at = {}, 1
-  for i, finding in ipairs(findings) do
-    local text = texts[places[i]]
-    pieces[#pieces + 1] = text:sub(at, finding.from - 1) .. MASK:format(finding.kind)
-    at = finding.to + 1
-    if places[i + 1] ~= places[i] then
-      texts[places[i]], pieces, at = table.concat(pieces) .. text:sub(at), {}, 1
-    end
-  end
-  return scatter(value, texts), findings
+  return masking.mask(value, check.options(options, OPTIONS, "secrets"))
 end
 
 ---How many masks a string or a table holds.
 ---@param value any
 ---@return integer
-function secrets.masks(value)
-  local count = 0
-  for _, text in ipairs((gather(value))) do
-    if text:find("[masked by luahook: ", 1, true) then
-      count = count + select(2, text:gsub(ANY_MASK, ""))
-    end
-  end
-  return count
-end
+function secrets.masks(value) return masking.count_masks(value) end
 
 ---Whether a file holds secrets, by its name and place alone.
 ---@param p string absolute and normalised

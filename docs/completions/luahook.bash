@@ -3,7 +3,7 @@
 _luahook() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} words flags
   local hook="-e --config --project --agent --timeout --max-memory --on-failure --asks --audit"
-  hook+=" --dry-run --allow-run --allow-read --allow-write --allow-env --allow-export --version"
+  hook+=" --dry-run --allow-run --allow-read --allow-write --allow-env --allow-export --allow-net --background --version"
   local events="--bash --read --write --content --edit --old --new --tool --input --prompt --event"
   local scripts="approve-safe format git-context guard-edits guard-git guard-secrets guard-shell"
   scripts+=" lint notify protect-files test-gate"
@@ -16,7 +16,7 @@ _luahook() {
   replay) flags="$hook --from --json" words=$scripts ;;
   test) flags="--agent --tap --timeout" ;;
   trust) flags="--revoke --list" ;;
-  try) flags="$hook $events --cwd --permission-mode --json" words=$scripts ;;
+  try) flags="$hook $events --cwd --permission-mode --set --json" words=$scripts ;;
   *) flags=$hook ;;
   esac
   [[ $COMP_CWORD != 1 ]] || words="check doctor init log mcp replay test trust try"

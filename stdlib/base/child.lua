@@ -48,6 +48,16 @@ local function drain(fd, stream)
   return true
 end
 
+---Writes once.
+---@param fd integer
+---@param input { text: string, fed: integer }
+---@return boolean more
+local function feed(fd, input)
+  local count, _, errno = file.write(fd, input.text, input.fed)
+  input.fed = input.fed + (count or 0)
+  return input.fed < #input.text and (count ~= nil or errno == file.EAGAIN)
+end
+
 ---@param stream base.Stream
 ---@return string
 local function text_of(stream)
@@ -62,21 +72,25 @@ end
 ---@field environment string[]
 ---@field cwd string
 ---@field stdin string
+---@field side_input string? what it can read from descriptor 3
+---@field stops_flood boolean? it is killed once its output would be cut
+---@field leaves_nothing boolean? what it has started is killed when it ends
 ---@field seconds number until TERM
 ---@field grace number from then until KILL
 
 ---@param launch base.Launch
 ---@return integer? pid
----@return integer[]|string ours the ends of its stdin, stdout and stderr; or the problem
+---@return integer[]|string ours the ends of its descriptors, in order; or the problem
 local function start(launch)
   local ours, theirs, pid, problem = {}, {}, nil, nil
-  for i = 1, 3 do
-    local reading, writing = process.pipe(i == 1 and 1 or 0)
+  for i = 1, launch.side_input and 4 or 3 do
+    local is_input = i == 1 or i == 4
+    local reading, writing = process.pipe(is_input and 1 or 0)
     if not reading then
       problem = writing
       break
     end
-    ours[i], theirs[i] = i == 1 and writing or reading, i == 1 and reading or writing
+    ours[i], theirs[i] = is_input and writing or reading, is_input and reading or writing
   end
   if not problem then
     pid, problem =
@@ -97,11 +111,15 @@ function M.run(launch)
   if not pid then
     return nil, ours --[[@as string]]
   end
-  local stdin, stdout, stderr = table.unpack(ours --[[@as integer[] ]])
+  local stdin, stdout, stderr, side = table.unpack(ours --[[@as integer[] ]])
   local open = { [stdin] = "write", [stdout] = "read", [stderr] = "read" }
+  local inputs = { [stdin] = { text = launch.stdin, fed = 0 } }
+  if side then
+    open[side], inputs[side] = "write", { text = launch.side_input, fed = 0 }
+  end
   local streams =
     { [stdout] = { head = {}, tail = {}, size = 0 }, [stderr] = { head = {}, tail = {}, size = 0 } }
-  local fed, due, timed_out, pause = 0, host.elapsed() + launch.seconds, false, 0.001
+  local due, timed_out, pause = host.elapsed() + launch.seconds, false, 0.001
 
   -- A daemon may keep the pipes open, so the end is the child's exit, not theirs.
   local code = process.wait(pid)
@@ -109,19 +127,14 @@ function M.run(launch)
     local ready = process.poll(open, pause)
     pause = next(ready) and 0.001 or math.min(2 * pause, 0.02)
     for fd in pairs(ready) do
-      local more
-      if fd == stdin then
-        local count, _, errno = file.write(fd, launch.stdin, fed)
-        fed = fed + (count or 0)
-        more = fed < #launch.stdin and (count ~= nil or errno == file.EAGAIN)
-      else
-        more = drain(fd, streams[fd]) ~= false
-      end
+      local more = inputs[fd] and feed(fd, inputs[fd])
+        or streams[fd] and drain(fd, streams[fd]) ~= false
       if not more then
         file.close(fd)
         open[fd] = nil
       end
     end
+    if launch.stops_flood and streams[stdout].size > MAX_OUTPUT then process.kill(-pid, SIGKILL) end
     if host.elapsed() >= due then
       process.kill(-pid, timed_out and SIGKILL or SIGTERM)
       due, timed_out = timed_out and due or due + launch.grace, true
@@ -131,7 +144,7 @@ function M.run(launch)
   while timed_out and host.elapsed() < due and process.kill(-pid, 0) do -- its children get their grace too
     process.poll({}, 0.01)
   end
-  if timed_out then process.kill(-pid, SIGKILL) end
+  if timed_out or launch.leaves_nothing then process.kill(-pid, SIGKILL) end
   process.release()
 
   for fd in pairs(open) do

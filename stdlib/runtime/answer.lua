@@ -12,6 +12,7 @@ local verdicts = require("runtime.verdict")
 
 local M = {}
 
+local LINGER = 1 -- seconds, for what follows the answer
 local FOR_PEOPLE = { "reason", "halt", "message", "failure" }
 
 ---Does nothing for an agent that carries every verb.
@@ -54,6 +55,7 @@ function M.render(verdict)
     outcome[field] = outcome[field] and unicode.visible(outcome[field])
   end
   local told = run.trace and report.encode(outcome, verdict.origin or {})
+  if run.outcome then return 0, nil, nil, told end -- the agent has had its answer
   local status, stdout, stderr
   if outcome.halt and not run.event.hook_event_name then
     status, stdout, stderr = refuse_blindly(outcome.halt)
@@ -75,11 +77,15 @@ function M.close()
 end
 
 ---Never returns.
-function M.send()
+---@param afterwards fun()? called once the answer is out, which nothing can change then
+function M.send(afterwards)
   substitute("settle", run.verdict)
   local asks = run.verdict.decision == "ask" and run.event.hook_event_name == "PreToolUse"
   if asks and run.agent.events.PermissionRequest then asked.note() end
-  host.send(M.render(run.verdict))
+  local status, stdout, stderr, told = M.render(run.verdict)
+  host.send(status, stdout, stderr, told, afterwards and LINGER)
+  pcall(afterwards or error)
+  host.send(status)
 end
 
 return M ---@lazy

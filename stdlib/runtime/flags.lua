@@ -79,6 +79,7 @@ M.CONFIGURABLE = {
   ["--allow-write"] = GRANT,
   ["--allow-env"] = GRANT,
   ["--allow-export"] = GRANT,
+  ["--allow-net"] = GRANT,
   ["--audit"] = { value = "optional", type = "boolean or string", read = store },
   ["--dry-run"] = M.SWITCH,
 }
@@ -90,6 +91,7 @@ M.HOOK = {
     read = function(options, code) table.insert(options.scripts, { code = code }) end,
   },
   ["--agent"] = M.choice(adapters.NAMES),
+  ["--background"] = M.SWITCH,
   ["--config"] = M.TEXT,
   ["--project"] = M.TEXT,
   ["--help"] = M.SWITCH,

@@ -8,13 +8,14 @@ local tables = require("base.tables")
 
 local M = {}
 
----By kind: run, read, write, env, export.
+---By kind: run, read, write, env, export, net.
 ---@alias runtime.Grants table<string, string[]>
 
 ---A script or a folder of them, from the command line or the configuration.
 ---@class runtime.Argument
 ---@field path string?
 ---@field code string? given inline
+---@field background boolean? a subcommand has seen that it is meant for that
 ---@field own runtime.ScriptOptions? a listed one's options, once they are worked out
 
 ---@class runtime.Options

@@ -1,6 +1,7 @@
 -- The state of the one run that a process makes. A forked child starts clean with begin().
 
 local adapters = require("agents.adapters")
+local host = require("host.answer")
 
 ---@class runtime.Script
 ---@field name string the absolute path, or what stands for one
@@ -25,6 +26,10 @@ local adapters = require("agents.adapters")
 ---@field survey boolean? whether `proc.needs` is to call its function
 ---@field notes table<string, true>? what that function has for the user
 ---@field surveyed boolean? whether it has
+---@field waits boolean? the background steps run before the answer, so that the trace has them
+---@field background { script: string, failure: string?, message: string? }[]? how each of those ended
+---@field requests base.Request[]? in a fake or watched world
+---@field notifications { title: string, body: string }[]? the same
 ---@field runs string[][]? in a fake world: the argv of each program that was run
 
 ---@class runtime.Run
@@ -41,6 +46,8 @@ local adapters = require("agents.adapters")
 ---@field steps runtime.Step[] those still to come, in order
 ---@field started number when the running step began, in seconds from the start of the run
 ---@field deadline number when it must end
+---@field later runtime.Step[] those for after the answer
+---@field outcome { decision: string?, reason: string?, rule: string? }? what the answer was; only those steps have it
 ---@field trace runtime.Trace? only a forked run has one
 local run = { agent = adapters.default, event = {} }
 
@@ -54,7 +61,7 @@ function run.begin(options, trace)
   run.agent = options and options.agent and adapters.named(options.agent) or adapters.default
   run.event, run.kind, run.script, run.verdict = {}, { verbs = {} }, nil, { fields = {} }
   run.job = options --[[@as runtime.Job]]
-  run.step, run.steps = nil, {}
+  run.step, run.steps, run.later, run.outcome = nil, {}, {}, nil
   run.started, run.deadline = 0, options and options.timeout
 end
 
@@ -77,6 +84,27 @@ function run.record(set, key)
   if not run.trace then return end
   run.trace[set] = run.trace[set] or {}
   run.trace[set][key] = true
+end
+
+---How long a child process may take, and how long it then has to end. A tenth of the script's
+---time, up to a second, is kept back, so that the script can still answer.
+---@return number seconds
+---@return number grace
+function run.time_for_child()
+  local reserve = math.min((run.deadline - run.started) / 10, 1)
+  return run.deadline - reserve - host.elapsed(), reserve / 2
+end
+
+---Takes over what another process of this run has traced.
+---@param trace runtime.Trace?
+function run.adopt(trace)
+  for name, value in pairs(trace or {}) do
+    local own = run.trace[name] -- the fakes hold on to these tables
+    for key, item in pairs(type(own) == "table" and value or {}) do
+      own[key] = item
+    end
+    run.trace[name] = own or value
+  end
 end
 
 ---A function that calls `compute` once for each event, and then gives the same result.

@@ -167,7 +167,7 @@ local function script_step(job, mode)
     M.call(chunk)
   end
   return {
-    phase = "script",
+    phase = job.background and "background" or "script",
     job = job,
     script = script,
     body = body,
@@ -206,7 +206,7 @@ function M.queue(jobs)
   -- A script that does not load may be the one that masks, unless another does.
   local unloaded = run.options.listed and run.options.line.on_failure == "halt" and "halt" or nil
   for _, job in ipairs(jobs) do
-    if job.masker and not job.dry_run then
+    if job.masker and not (job.dry_run or job.background) then
       steps.add(masker_step(job))
       unloaded = job.skipped and unloaded or nil
     end

@@ -121,9 +121,11 @@ function M.prepare(problem)
   host.prepare(status, stdout, stderr, report, source, progress or nil)
 end
 
----A standby costs a fork, so there is one only if it would have work to do.
+---A standby costs a fork, so there is one only if it would have work to do. Background work alone
+---is not worth one beside the ready-made scripts, which keep to their time.
 ---@return boolean
 local function is_needed()
+  if run.later[1] and not (run.job.uses or run.step.masks) then return true end
   if not run.steps[1] or run.step.phase == "texts" then return false end
   if run.job.dry_run then return true end
   if awaits_mask("output") then return not run.job.only_masks end
@@ -145,13 +147,7 @@ local function catch_up(progress)
       run.event[field], verdict[key] = verdict[key], json.raw(json.encode(verdict[key]))
     end
   end
-  for name, value in pairs(progress.trace or {}) do
-    local own = run.trace[name] -- the fakes hold on to these tables
-    for key, item in pairs(type(own) == "table" and value or {}) do
-      own[key] = item
-    end
-    run.trace[name] = own or value
-  end
+  run.adopt(progress.trace)
 end
 
 ---Prepares, and replaces the standby, which must know of every step still to come.

@@ -2,9 +2,13 @@
 -- run in order, each within its job's limits, and then the answer goes out.
 
 local answer = require("runtime.answer")
+local background = require("runtime.background")
 local diagnose = require("runtime.diagnose")
 local dry_run = require("runtime.dry_run")
+local file = require("host.file")
 local host = require("host.answer")
+local notices = require("runtime.notices")
+local pathname = require("base.pathname")
 local run = require("runtime.run")
 local standby = require("runtime.standby")
 local tables = require("base.tables")
@@ -19,6 +23,7 @@ local M = {}
 ---| "masker" # loads the ready-made script that masks, if its own script never got that far
 ---| "output" # masks the tool's output
 ---| "texts" # masks the texts of the answer
+---| "background" # runs after the answer
 
 local ORDER = { script = 1, final = 2, masker = 3, output = 4, texts = 5 }
 local GRACE = 0.5 -- seconds past the run's deadline, for the steps that follow the scripts
@@ -57,6 +62,10 @@ local function rank(step) return ORDER[step.phase] + (step.last and 0.5 or 0) en
 
 ---@param step runtime.Step
 function M.add(step)
+  if step.phase == "background" then
+    if not run.outcome then return table.insert(run.later, step) end
+    step.phase = "final" -- this is the background already
+  end
   local at = #run.steps + 1
   while at > 1 and rank(run.steps[at - 1]) > rank(step) do
     at = at - 1
@@ -168,6 +177,8 @@ local function close()
   end
   run.job = run.options --[[@as runtime.Job]]
   run.script = nil
+  local waiting = not (run.outcome or run.options.dry_run) and pathname.state_home()
+  if waiting and file.stat(waiting .. "/notices") then notices.deliver(waiting .. "/notices") end
   answer.close()
 end
 
@@ -180,6 +191,12 @@ local function is_wanted(step)
   return not verdicts.is_final(run.verdict) and not (own and verdicts.is_final(own))
 end
 
+---In the process of a background step, which has no deadline but the step's.
+local function proceed_alone()
+  state = { deadline = math.huge, heap = heap(), dry_runs = {} }
+  M.proceed()
+end
+
 ---Runs the steps that are left, and answers. Never returns, so a script that calls it is over.
 function M.proceed()
   while true do
@@ -190,7 +207,12 @@ function M.proceed()
     if is_wanted(step) then run_step(step) end
   end
   host.standby(false)
-  answer.send()
+  if not run.later[1] then return answer.send() end
+  if run.trace and run.trace.waits then
+    background.finish(proceed_alone)
+    return answer.send()
+  end
+  answer.send(function() background.detach(proceed_alone) end)
 end
 
 return M ---@lazy

@@ -212,7 +212,7 @@ function M.fail(verdict, mode, cause)
   local lead = cause == host.HOLE and "luahook" or "luahook: " -- the host fills in ": cause"
   local message = ("%s%s. %s"):format(lead, cause, host.MEND)
   verdict.failure = M.join(verdict.failure, message)
-  mode = mode or M.default_mode()
+  mode = run.outcome and "warn" or mode or M.default_mode()
   -- A configuration's scripts are independent. Those named on one command line are one hook.
   verdict.failed = tables.copy(verdict.failed or {})
   verdict.failed[mode == "warn" and run.options.listed and run.job.id or "all"] = true

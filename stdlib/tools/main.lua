@@ -52,6 +52,8 @@ Options:
   --allow-write=PATH
   --allow-env=NAME
   --allow-export=NAME
+  --allow-net=HOST[:PORT]
+  --background            run the scripts after the answer has gone out
   --audit[=FILE]          log each run as a line of JSON
   --dry-run               enforce nothing, and say what would have happened
   --help, --version

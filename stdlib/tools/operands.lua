@@ -32,6 +32,25 @@ function M.word(given, argument)
   table.insert(given.operands, argument)
 end
 
+---Whether a script can only work in the background, since it reads the verdict.
+---@param text string?
+---@param path string? the script's
+---@return boolean
+function M.needs_background(text, path)
+  local has_own = path and filesystem.stat(pathname.dirname(path) .. "/lib/verdict.lua")
+  if not text or has_own or text:find("%.later%s*%(") then return false end
+  return text:gsub("%-%-[^\n]*", ""):find("require[%s(]*[\"']verdict[\"']") ~= nil
+end
+
+---Marks such scripts among those that are named, so that they need no section yet.
+---@param given runtime.Options
+function M.find_background(given)
+  for _, script in ipairs(given.listed and {} or given.scripts) do
+    script.background = M.needs_background(script.code or filesystem.read(script.path), script.path)
+      or nil
+  end
+end
+
 ---Enters the project that the user is in, and completes the options from its configuration file.
 ---With no script there either, the script is the project's policy.
 ---@param given runtime.Options
@@ -46,6 +65,7 @@ function M.in_project(given)
   if not (given.scripts[1] or given.listed) and filesystem.stat(policy) then
     given.scripts = { { path = policy } }
   end
+  M.find_background(given)
   return given
 end
 

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import KEY, ROOT, at_least
+from harness import KEY, ROOT, at_least, wait_until
 from rules import AGENTS, SHOP, AgentCase, Effect, payload, usual
 
 MOMENTS = {
@@ -100,6 +100,13 @@ class Table(AgentCase):
         event = payload(self.agent, requests[self.agent], cwd=SHOP, **looks)
         return '"allow"' in self.lua("use('approve-safe')", event=event).stdout
 
+    def notifies(self):
+        shown = self.scratch / f"shown by {self.agent}"
+        stub = self.write(self.scratch / "bin/notify-send", f'#!/bin/sh\n: >"{shown}"\n', 0o755)
+        self.env["PATH"] = f"{stub.parent}:{self.env['PATH']}"
+        self.at("stop", "use('notify')")
+        return wait_until(shown.exists)
+
     def verdict_of(self, hook):
         """The cell that the hook has earned under the current agent."""
 
@@ -135,7 +142,7 @@ class Table(AgentCase):
             )),
             "git-context": lambda: "Branch:" in at("start").context,
             "test-gate": lambda: "`false` failed" in at("stop", "command = 'false'").refusal,
-            "notify": lambda: at("stop") != Effect(),
+            "notify": self.notifies,
         }[hook]  # fmt: skip
         return "yes" if works() else "no"
 

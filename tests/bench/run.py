@@ -114,6 +114,21 @@ class Bench:
                 f"cc-safety-net takes {median(times['cc-safety-net']) / median(times['guard-shell']):.0f}x guard-shell's time"
             )
 
+    def background(self):
+        """What a background script adds to the time until the hook has exited."""
+        lines = {}
+        for script in "three-guards", "one-rule":
+            for more in {}, {"later.lua": {"background": True}}:
+                name = script + (" with a background script" if more else "")
+                file = self.scratch / f"{name}.json"
+                file.write_text(json.dumps({"scripts": {str(HERE / f"{script}.lua"): {}} | more}))
+                lines[name] = [self.luahook, f"--config={file}"]
+        (self.scratch / "later.lua").write_text("return require('verdict').decision")
+        runs = [(name, file, argv) for name, argv in lines.items() for file in self.everyday * 20]
+        times, _ = self.measure(runs)
+        for name in lines:
+            print(f"{name:45}{median(times[name]):6.2f} ms")
+
     def large(self):
         sources = at_least(10, sorted((ROOT / "stdlib/shell").rglob("*.lua")))
         text = "".join(path.read_text() for path in sources)
@@ -284,6 +299,7 @@ class Bench:
 SECTIONS = [
     Bench.start,
     whole_call,
+    Bench.background,
     Bench.large,
     Bench.deadline,
     Bench.parser,

@@ -4,8 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from harness import LUAHOOK, ROOT, Case, at_least, bash, fixture
 
@@ -29,7 +27,7 @@ class Examples(Case):
         )
 
     def test_each_is_listed_and_tested(self):
-        for folder in at_least(15, (ROOT / "examples").glob("*/")):
+        for folder in at_least(20, (ROOT / "examples").glob("*/")):
             self.assertIn(f"({folder.name})", (ROOT / "examples/README.md").read_text())
             self.assertTrue(hasattr(self, "test_" + folder.name.replace("-", "_")), folder)
 
@@ -95,25 +93,28 @@ class Examples(Case):
                 stage,
             )
 
-    def test_webhook(self):
-        bodies = []
+    def passes_its_own_test(self, name):
+        shutil.copytree(ROOT / "examples" / name, self.project / ".claude")
+        self.assertEqual(self.tool("init").status, 0)
+        self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
+        self.assertLessEqual(
+            len((self.project / f".claude/{name}.lua").read_text().splitlines()), 15
+        )
+        self.assertRegex(
+            self.tool("test", f".claude/{name}_test.lua").stdout, r"^\d passed, 0 failed"
+        )
 
-        class Chat(BaseHTTPRequestHandler):
-            def do_POST(self):
-                bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-                self.send_response_only(204)
-                self.end_headers()
+    def test_slack_on_denial(self):
+        self.passes_its_own_test("slack-on-denial")
 
-        self.use("webhook")
-        with HTTPServer(("127.0.0.1", 0), Chat) as server:
-            threading.Thread(target=server.handle_request, daemon=True).start()
-            self.env["HOOK_WEBHOOK_URL"] = f"http://127.0.0.1:{server.server_port}/"
-            self.assertSilent(
-                self.send(
-                    fixture("SessionStart", hook_event_name="Notification", message='Say "yes"')
-                )
-            )
-        self.assertEqual(bodies, [{"text": 'my projét: Say "yes"'}])
+    def test_signed_webhook(self):
+        self.passes_its_own_test("signed-webhook")
+
+    def test_phone_push(self):
+        self.passes_its_own_test("phone-push")
+
+    def test_own_formatter(self):
+        self.passes_its_own_test("own-formatter")
 
     def test_mcp_database(self):
         self.use("mcp-database")

@@ -166,6 +166,8 @@ class Settings(Case):
 
         for name in ["Notification", "StopFailure"]:
             self.assertAnswers(fixture("Stop", hook_event_name=name), "terminalSequence")
+        if "PermissionRequest" in dict(self.lines):  # for notify, after an upgrade
+            self.assertAnswers(fixture("PermissionRequest"))
         stop = fixture("Stop", cwd=str(self.project))
         self.assertAnswers(stop, '"block".*test_totals failed')
         self.assertEqual(set(self.tried), {name for name, _ in self.lines})

@@ -30,9 +30,11 @@ LIBRARIES = {
 # Debian builds Lua with its 5.3 compatibility.
 COMPATIBLE = {f"math.{name}" for name in "atan2 cosh frexp ldexp log10 pow sinh tanh".split()}
 MODULES = {
-    "agent": "can name raw title",
+    "agent": "can name title",
     "fs": "append copy find_up glob lines list mkdir read remove stat write",
     "git": "branch branches config default_branches head ignores root worktrees",
+    "desktop": "notify",
+    "http": "request",
     "base64": "decode encode",
     "hash": "hmac_sha256 sha256",
     "toml": "decode",
@@ -45,7 +47,7 @@ MODULES = {
     "shell": "arguments commands files find_roots has_trait is_known options path quote simple",
     "state": "project session",
     "tool": "asked commands edits effects files late read_only reads text urls writes",
-    "final": "mask on",
+    "final": "later mask on",
     "transcript": "calls last_message usage",
 }
 

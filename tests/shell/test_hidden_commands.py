@@ -75,6 +75,7 @@ printf $x-v'a[$(stub)]' b
 cat <<\¶-E¶	E¶stub¶E
 echo `ls \`ls\¶=a stub\``; `\`st\¶ub\``
 [[ a == @(<\¶(stub)) ]]; ls
+$(cat <<E) stub¶E¶
 echo ${=['$(stub)']}
 cat <<'E}'<<(stub)¶E¶ls
 """.strip()

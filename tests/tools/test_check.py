@@ -30,7 +30,7 @@ FAULTS = {
     "use 'guard-shel'": "did you mean guard-shell?",
     "use('rules.lua')": "use: there is no ",
     "use('protect-files', { secret = { '*.pem' } })": "protect-files: unknown option 'secret'",
-    "require('tols')": "require: no module 'tols' (did you mean tool?)",
+    "require('tooll')": "require: no module 'tooll' (did you mean tool?)",
     "require('testing')": "require: no module 'testing'",
     "require('base.json')": "require: no module 'base.json'",
     "on_failure('wran')": "on_failure: unknown mode 'wran'",

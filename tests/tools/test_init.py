@@ -39,7 +39,7 @@ class Init(Settings):
         self.write("Makefile", "")
         self.write(".editorconfig", "[*.sh]\nshell_variant = bash\n")
         self.init(*ALL)
-        self.assertEqual([len(found) for found in self.handlers().values()], [1] * 9)
+        self.assertEqual([len(found) for found in self.handlers().values()], [1] * 10)
         scripts = json.loads(self.file.with_name("luahook.json").read_text())["scripts"]
         self.assertEqual(
             scripts["format.lua"], {"on-failure": "warn", "timeout": 30, "allow-run": ["shfmt"]}

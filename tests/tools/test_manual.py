@@ -80,7 +80,7 @@ class Manual(Case):
             self.assertCountEqual(self.bash(command, "-"), taken(command), command)
         for command in "init", "try", "replay":
             self.assertCountEqual(self.bash(command, ""), READY_MADE)
-        self.assertEqual(self.bash("try", "--ba"), ["--bash"])
+        self.assertEqual(self.bash("try", "--bas"), ["--bash"])
         self.assertEqual(self.bash("--agent", "=", "g"), ["gemini"])
 
     def test_zsh(self):

@@ -56,7 +56,9 @@ class Internal(Case):
     FAULT = "\nrequire('secrets').find(setmetatable({}, { __pairs = function() return 1 end }))"
 
     def test_an_error_in_luahook_names_its_file(self):
-        self.assertFailedClosed(self.lua(self.FAULT), "(-e):2: ", "(in luahook's stdlib/secrets")
+        self.assertFailedClosed(
+            self.lua(self.FAULT), "(-e):2: ", "(in luahook's stdlib/runtime/masking"
+        )
 
     def test_a_debug_build_adds_the_line_and_still_blames_the_script(self):
         flags = [f"BUILD={self.scratch}", "DEBUG=1", "CFLAGS=-O0", "HARDENING="]

@@ -16,7 +16,7 @@ class Try(Case):
 
     def test_it_says_where_a_grant_goes(self):
         shown = self.tool("try", "-e", "require('proc').run({'true'})", "--bash", "ls").stdout
-        self.assertIn("give it --allow-run=true", shown)
+        self.assertIn("give try --allow-run=true", shown)
 
     def test_it_shows_the_verdict_and_where_it_came_from(self):
         self.write("p.lua", "rewrite_input({command = 'pnpm i'})\nprint('hi')\nask('Sure?')")

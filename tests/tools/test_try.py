@@ -22,6 +22,41 @@ class Events(Case):
             shown = self.tool("try", "protect-files", "--agent", agent, "--edit", ".env").stdout
             self.assertRegex(shown, "verdict   deny\nreason    protect-files", agent)
 
+    def test_an_event_given_inline_or_on_stdin(self):
+        text = '{"hook_event_name": "Stop", "last_assistant_message": "Hi"}'
+        self.assertEqual(self.event("--event", text)["last_assistant_message"], "Hi")
+        done = self.hook("try", "notify", "--event", "-", event=text.encode())
+        self.assertRegex(done.stdout, "^event +Stop\n")
+        self.assertIn("not usable JSON", self.tool("try", "notify", "--event", "{a").stderr)
+
+    def test_any_field(self):
+        sets = [
+            "tool_input.timeout=5",
+            "tool_input.command=42",
+            "agent_id=a=b",
+            "a.b=[false]",
+            "c=false",
+        ]
+        event = self.event("--bash", "ls", *(f"--set={text}" for text in sets))
+        self.assertEqual(event["tool_input"], {"command": "42", "timeout": 5})
+        self.assertEqual(
+            [event[name] for name in ("agent_id", "a", "c")], ["a=b", {"b": [False]}, False]
+        )
+
+    def test_what_the_scripts_did_is_listed(self):
+        code = """require("fs").write("out.txt", "") require("state").session.set("a", 1)
+            require("proc").run({ "false", "a b" }) require("desktop").notify({ body = "Hi" })
+            require("final").later(function() error("late") end)"""
+        self.env["PATH"] = str(
+            self.write(self.scratch / "bin/false", "#!/bin/sh\nexit 1\n", 0o755).parent
+        )
+        done = self.tool(
+            "try", "--allow-write=.", "--allow-run=false", "-e", code, "--event", "Stop"
+        )
+        rows = r"wrote +out.txt\nran +false 'a b' +.exit code 1.\ndesktop +Claude Code: Hi +.notify-send is not"
+        self.assertRegex(done.stdout, rf"apply.\n{rows}.*\nlater +luahook: .*late")
+        self.assertEqual(done.status, 1)
+
     def test_any_tool(self):
         event = self.event("--tool", "mcp__db__query", "--input", '{"sql": "SELECT 1", "ids": []}')
         self.assertEqual(event["tool_name"], "mcp__db__query")

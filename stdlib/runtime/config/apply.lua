@@ -28,6 +28,7 @@ M.MARGIN = 5
 ---@field asks "deny"|"dialog"|nil
 ---@field dry_run boolean? set only if other scripts of the run are enforced
 ---@field audit string|boolean|nil
+---@field background boolean?
 ---@field run boolean?
 ---@field events string[]? the only ones that it runs on
 ---@field skip_events string[]?
@@ -43,7 +44,8 @@ local CAUTION = {
 }
 
 local NONE = {}
-local SHARED = tables.set({ "on_failure", "asks", "timeout", "max_memory", "audit", "dry_run" })
+local SHARED =
+  tables.set({ "on_failure", "asks", "timeout", "max_memory", "audit", "dry_run", "background" })
 
 ---@param own table
 ---@param layer table
@@ -95,6 +97,7 @@ end
 function M.script_options(options, path, script)
   local is_known = options.listed and script and script.path == path and script.own
   local own = is_known and tables.copy(is_known) or merged(options, path)
+  own.background = own.background or script and script.background
   own.dry_run = options.partly_dry and own.dry_run or nil
   return own
 end

@@ -19,6 +19,7 @@ local M = {}
 ---@field key string? a script's, as the file spells it
 ---@field is_folder boolean?
 ---@field run boolean?
+---@field background boolean?
 ---@field events string[]?
 ---@field skip_events string[]?
 ---@field [string] any
@@ -29,8 +30,9 @@ local M = {}
 
 M.KEYS = { ["$schema"] = "string", requires = "string", options = "object", scripts = "object" }
 
----The keys that only a script's section takes. No flag has their names.
-M.SCRIPT_KEYS = { run = "boolean", events = "array", ["skip-events"] = "array" }
+---The keys that only a script's section takes.
+M.SCRIPT_KEYS =
+  { run = "boolean", background = "boolean", events = "array", ["skip-events"] = "array" }
 
 local TYPES = {
   boolean = "true or false",
@@ -96,7 +98,7 @@ end
 ---@return any value
 local function read_script_key(place, key, value)
   expect(place, M.SCRIPT_KEYS[key], value)
-  for _, name in ipairs(key ~= "run" and value or {}) do
+  for _, name in ipairs(type(value) == "table" and value or {}) do
     adapters.check_event(name, place .. ": ")
   end
   return value

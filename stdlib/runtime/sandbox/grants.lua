@@ -76,6 +76,21 @@ function M.check_name(kind, name)
   refuse(kind, name)
 end
 
+---Raises unless the script may send a request there. A grant with no port is for any.
+---@param host string in lower case; in brackets for IPv6
+---@param port integer
+---@param has_port boolean whether the address names it
+function M.check_host(host, port, has_port)
+  for _, granted in ipairs(held("net")) do
+    local name, only = granted:lower():match("^(.*):(%d+)$")
+    name = name or granted:lower()
+    local domain = name:match("^%*(%..+)")
+    local is_named = name == "*" or name == host or domain and host:sub(-#domain) == domain
+    if is_named and (tonumber(only) or port) == port then return end
+  end
+  refuse("net", has_port and host .. ":" .. port or host)
+end
+
 ---@param name any
 ---@return string?
 function M.getenv(name)

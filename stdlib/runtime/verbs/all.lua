@@ -59,6 +59,9 @@ function VERBS.export_env(_, name, value) export(name, value) end
 
 ---@param verb string
 local function cannot_carry(verb)
+  if run.outcome then
+    check.misuse("%s cannot be used in the background, since the agent has had its answer", verb)
+  end
   local name, able = run.event.hook_event_name, {}
   for event, kind in pairs(adapters.dialect.events) do
     if verdicts.carries(kind, verb) then able[#able + 1] = event end

@@ -84,6 +84,9 @@ local function substitution(b, part)
     list = code.follow(inside, part.code)
   end
   if not part.shares_shell then scope.undo(w, mark) end
+  local has_document = inside.sink[1]
+    and (inside.sink[1].redirects[1] or { op = "" }).op:find("^<<%-?$")
+  if has_document and not part.text:find("\n") then list = nil end -- its body comes after the substitution
   if part.kind == "process" then
     values.put(b, "/dev/fd/\0", part.text).process = true
   else

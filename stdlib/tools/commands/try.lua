@@ -16,6 +16,7 @@ local Plan = require("tools.settings.plan")
 local project = require("runtime.project")
 local shell = require("shell")
 local tables = require("base.tables")
+local watch = require("tools.testing.watch")
 
 local FLAGS = tables.copy(events.FLAGS)
 FLAGS["--json"] = flags.SWITCH
@@ -121,6 +122,20 @@ local function show(outcome)
   row("terminal", outcome.sequence)
   row("fields", next(outcome.fields) and json.encode(outcome.fields))
   row("answer", agent ~= adapters.default and outcome.stdout)
+  for _, action in ipairs(outcome.actions) do
+    local what = action.what:find("^/") and action.kind ~= "ran" and console.short(action.what)
+      or action.what
+    row(
+      action.kind,
+      console.harmless(what, 300) .. (action.result and ("   (%s)"):format(action.result) or "")
+    )
+    row("", action.body and console.harmless(action.body, 600))
+  end
+  for _, ended in ipairs(outcome.background) do
+    local name = console.short(ended.script)
+    row("later", ended.failure or ("%s ran in the background"):format(name))
+    row("message", ended.message)
+  end
   row("printed", outcome.printed)
   row("time", ("%.1f ms"):format(outcome.duration_ms))
 end
@@ -159,8 +174,8 @@ end
 ---@return string?
 local function hint_for(given, report, name)
   local missing, handled = next(report.trace.missing or {}), report.trace.handled
-  if missing and not given.config then
-    return "try does not read the settings: give it " .. missing
+  if missing and not given.listed then
+    return "to grant that for this run, give try " .. missing
   elseif report.verdict ~= "none" and options.complete(given.line).dry_run then
     return "a dry run is on, so a real hook would only tell the user"
   elseif report.verdict == "none" and handled and not handled[name] then
@@ -186,8 +201,9 @@ local function run(given)
   local payload = events.from_flags(given)
   local event = adapters.read(payload, given.agent) or payload
   local scratch <close> = fakes.scratch()
-  local result = collect.run(given, payload, function()
+  local result = collect.run(given, payload, function(trace)
     mark_prints()
+    watch(trace, scratch.path)
     fakes.set_environment({ XDG_STATE_HOME = scratch.path }) -- the real hook's state stays as it is
     given.dry_run = true -- there is no file to export to
   end)
@@ -195,6 +211,8 @@ local function run(given)
   local hint = hint_for(given, outcome, event.hook_event_name)
   local is_whole = given.listed and not given.line.scripts[1]
   local is_handled = (outcome.trace.handled or {})[event.hook_event_name]
+  outcome.actions = outcome.trace.actions or json.array({})
+  outcome.background = outcome.trace.background or json.array({})
   outcome.event, outcome.trace, outcome.changes = event, nil, json.array({})
   outcome.status, outcome.stdout, outcome.duration_ms =
     result.status, result.stdout, result.duration_ms
@@ -214,6 +232,9 @@ local function run(given)
     row("hint", hint)
     row("hint", is_whole and settings_hint(given, event.hook_event_name, is_handled))
   end
+  for _, ended in ipairs(outcome.background) do
+    if ended.failure then return 1 end
+  end
   return outcome.failure and 1 or 0
 end
 
@@ -223,7 +244,8 @@ return {
   usage = [[
 Usage: luahook try [OPTION...] [SCRIPT...]
 
-Runs scripts on one made-up event, and shows the verdict. The command in the event is never run.
+Runs scripts on one made-up event, and shows the verdict and what the scripts did. The command in
+the event is never run, but the scripts really run their programs and send their requests.
 A SCRIPT may be a ready-made script's name. The default is all that .claude/luahook.json names.
 That file's grants and options apply, and so do a hook's options, such as --agent.
 
@@ -233,7 +255,8 @@ That file's grants and options apply, and so do a hook's options, such as --agen
   --edit FILE               a call of Edit, with --old TEXT and --new TEXT
   --tool NAME               a call of any tool, with --input JSON
   --prompt TEXT             a prompt
-  --event NAME|FILE         another event than PreToolUse, or one saved as JSON
+  --event NAME|JSON|FILE    another event than PreToolUse, or a whole one; - is stdin
+  --set FIELD=VALUE         any field, such as tool_input.timeout=5; the value is JSON, or else text
   --cwd DIR                 where the agent is; a FILE is taken from there
   --permission-mode MODE    such as plan, acceptEdits or bypassPermissions
   --json                    for programs]],

@@ -149,6 +149,9 @@ local function check_run(visit, handler, script, starts, complain)
   if guards and handler.fields["if"] ~= nil and events[event].match == "tool_name" then
     complain('"if" hides all other calls from a guard', 'remove "if"')
   end
+  if guards and (script and script.own.background or options.background) then
+    complain("a guard runs in the background, where it can stop nothing", 'remove "background"')
+  end
   if guards and script and script.own.on_failure == "warn" and not options.dry_run then
     local fault = '%s has a guard, and "on-failure": "warn" would let a call through when it fails'
     complain(fault:format(pathname.basename(script.path)), "remove that option")

@@ -1,6 +1,7 @@
 -- Writes the scripts that `luahook init` is asked for, and the defaults, and lists them in the
 -- configuration.
 
+local arguments = require("tools.operands")
 local bundle = require("runtime.bundle")
 local catalog = require("tools.catalog")
 local filesystem = require("base.filesystem")
@@ -78,6 +79,9 @@ local function list(plan, setup, file, added)
     and survey({ path = file }, nil, plan.after).used[name]
     and catalog[name]
   sections.write(plan, setup.config, section, not is_listed and entry and entry.flags or {})
+  if file:find("%.lua$") and arguments.needs_background(plan:text(file), file) then
+    plan:set(setup.config, splice.within(section, "background"), true)
+  end
   for _, key in ipairs({ "run", "skip-events" }) do
     local is_set = plan:get(setup.config, section, "object")[key] ~= nil
     if is_set then plan:set(setup.config, splice.within(section, key), nil) end

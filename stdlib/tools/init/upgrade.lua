@@ -236,6 +236,9 @@ local function move(plan, setup, script, agents)
   -- Entries with no configuration are older than protect-files' check of prompts: nobody removed that.
   local is_older = found.used["protect-files"] and not (alone.config or found.used["guard-secrets"])
   if is_older and not found.named.UserPromptSubmit then skipped.UserPromptSubmit = nil end
+  if found.used.notify and not found.named.PermissionRequest then
+    skipped.PermissionRequest = nil
+  end -- the same
   if found.acts_at_top then
     sections.add_events(plan, setup.config, splice.within(section, "events"), script.events)
   end

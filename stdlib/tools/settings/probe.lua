@@ -104,6 +104,14 @@ local function calls(name, matcher)
   return list
 end
 
+---@param background { failure: string? }[]?
+---@return string?
+local function failure_in(background)
+  for _, ended in ipairs(background or {}) do
+    if ended.failure then return ended.failure end
+  end
+end
+
 ---Runs one event, granting in turn whatever it lacks.
 ---@param options runtime.Options
 ---@param event table
@@ -122,7 +130,7 @@ local function try(options, event, files, found)
       found,
       { handled = trace.handled, used = trace.used, matchers = trace.matchers, notes = trace.notes }
     )
-    if not trace.missing then return report.failure end
+    if not trace.missing then return report.failure or failure_in(trace.background) end
     for flag in pairs(trace.missing) do
       local kind, what = flag:match("^%-%-allow%-(%l+)=(.*)")
       found.missing[flag], trial.grants[kind] =

@@ -11,6 +11,7 @@ local ABOUT = {
   options = "For every script.",
   scripts = "The scripts to run, by their paths from this file's folder, with their options.",
   run = "false: the script keeps its grants, and does not run.",
+  background = "true: the script runs after the answer, and the agent does not wait for it.",
   events = "The only events that the script runs on.",
   ["skip-events"] = "Events that the script does not run on.",
   ["on-failure"] = "What a failure does. The default is deny.",
@@ -22,6 +23,7 @@ local ABOUT = {
   ["allow-write"] = "Files and folders to write. * is all.",
   ["allow-env"] = "Variables for os.getenv. * is all.",
   ["allow-export"] = "Variables for export_env. * is all.",
+  ["allow-net"] = "Hosts for http.request, as HOST or HOST:PORT. *.example.com is its subdomains. * is all.",
   audit = "Log each run: true, or the log's path from the project.",
   ["dry-run"] = "Enforce nothing, and say what would have happened.",
 }

@@ -12,6 +12,18 @@ local M = {}
 
 local MODES = { "default", "plan", "acceptEdits", "auto", "dontAsk", "bypassPermissions" }
 
+---@type runtime.Flag
+local SET = {
+  value = true,
+  read = function(given, text)
+    local field, value = text:match("^([^=]+)=(.*)$")
+    if not field then return "FIELD=VALUE" end
+    local decoded, problem = json.decode(value)
+    if problem then decoded = value end
+    given.set = tables.extend(given.set or {}, { { field = field, text = value, value = decoded } })
+  end,
+}
+
 ---@type table<string, runtime.Flag>
 -- stylua: ignore
 M.FLAGS = {
@@ -20,6 +32,7 @@ M.FLAGS = {
   ["--edit"] = flags.TEXT, ["--old"] = flags.TEXT, ["--new"] = flags.TEXT,
   ["--tool"] = flags.TEXT, ["--input"] = flags.TEXT,
   ["--event"] = flags.TEXT, ["--cwd"] = flags.TEXT, ["--permission-mode"] = flags.choice(MODES),
+  ["--set"] = SET,
 }
 
 ---Each of these flags says more about another.
@@ -75,14 +88,31 @@ local function subject_of(given)
 end
 
 ---@param name string? the value of --event
----@return table? # what the file holds, if it names one
+---@return table? # the event that it is, or that is in the file which it names
 local function saved(name)
+  if name == "-" then return object_in(filesystem.read("/dev/stdin") or "", "stdin") end
+  if name and name:find("^%s*{") then return object_in(name, "--event") end
   local is_file = name
     and (name:find("[./]") or not adapters.dialect.events[name] and filesystem.stat(name))
   if not name or not is_file then return nil end
   local text, problem = filesystem.read(name)
   if not text then error("cannot read " .. problem, 0) end
   return object_in(text, name)
+end
+
+---A field that holds text keeps a value such as 42 as text.
+---@param event table
+---@param settings { field: string, text: string, value: any }[]
+local function set_fields(event, settings)
+  for _, setting in ipairs(settings) do
+    local holder, last = event, setting.field:match("[^.]*$")
+    for name in setting.field:gmatch("([^.]*)%.") do
+      holder[name] = type(holder[name]) == "table" and holder[name] or {}
+      holder = holder[name]
+    end
+    local stays_text = type(holder[last]) == "string" and type(setting.value) ~= "string"
+    holder[last] = stays_text and setting.text or setting.value
+  end
 end
 
 ---What an agent would send. It has the options name that agent and, since not every agent has a
@@ -105,10 +135,15 @@ function M.from_flags(given)
   local subject, event = subject_of(given), saved(given.event)
   if event then
     local read, agent, problem = adapters.read(event, nil)
-    if problem then error(("%s %s"):format(given.event, problem), 0) end
+    if problem then
+      error(
+        ("%s %s"):format(given.event:find("^%s*[{-]") and "the event" or given.event, problem),
+        0
+      )
+    end
     given.agent = given.agent or agent ~= adapters.default and agent.name or nil
     local as_it_came = agent ~= adapters.default and agent.name == given.agent
-    if as_it_came and not (subject or given.cwd or given.permission_mode) then
+    if as_it_came and not (subject or given.cwd or given.permission_mode or given.set) then
       given.project = project.folder()
       return event
     end
@@ -124,6 +159,10 @@ function M.from_flags(given)
   if CALLS[subject] then
     local function file(path) return pathname.absolute(pathname.from_home(path), cwd) end
     event.tool_name, event.tool_input = CALLS[subject](given, file)
+  end
+  if given.set then
+    event = adapters.part(adapters.default, "samples").complete(event, project.folder()) or event
+    set_fields(event, given.set)
   end
   local payload, problem = M.payload(event, given)
   return payload or error(problem, 0)

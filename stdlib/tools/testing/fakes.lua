@@ -1,11 +1,13 @@
 -- A world with no side effects, for test, replay, doctor and init. Files that are written stay in
--- memory, over the real disk; programs do not run; state goes to a scratch folder. Grants still hold.
+-- memory, over the real disk; programs do not run, and nothing is sent; state goes to a scratch folder. Grants still hold.
 
 local adapters = require("agents.adapters")
 local child = require("base.child")
+local curl = require("base.curl")
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
+local notifier = require("base.notifier")
 local path = require("path")
 local pathname = require("base.pathname")
 local process = require("host.process")
@@ -175,8 +177,35 @@ local function fake_programs(world, trace, lay)
   end
 end
 
----For collect's `prepare`: puts the child in this world. The trace then has the `files`
----that it wrote and its `runs` of programs with their `stdins`.
+---@param world tools.World
+---@param trace runtime.Trace
+local function fake_messages(world, trace)
+  function curl.send(request) ---@diagnostic disable-line: duplicate-set-field
+    local reply = world.http or {}
+    table.insert(trace.requests, request)
+    if type(reply) == "function" then reply = reply(M.shown_request(request)) or {} end
+    if reply.error then return nil, reply.error end
+    local body = reply.json ~= nil and json.encode(reply.json) or reply.body or ""
+    return { status = reply.status or 200, headers = reply.headers or {}, body = body }
+  end
+  function notifier.show(notification) ---@diagnostic disable-line: duplicate-set-field
+    table.insert(trace.notifications, notification)
+    return true
+  end
+end
+
+---A request as a test sees it.
+---@param request base.Request
+---@return testing.Request
+function M.shown_request(request)
+  local shown = tables.copy(request) --[[@as testing.Request]]
+  local is_json = (request.headers["content-type"] or ""):find("json", 1, true)
+  shown.json = is_json and request.body and json.decode(request.body) or nil
+  return shown
+end
+
+---For collect's `prepare`: puts the child in this world. The trace then has the `files` that it
+---wrote, its `runs` of programs with their `stdins`, and its `requests` and `notifications`.
 ---@param world tools.World
 ---@param scratch string
 ---@return fun(trace: runtime.Trace)
@@ -193,6 +222,8 @@ function M.within(world, scratch)
     end
     lay(world.files)
     trace.files, trace.runs, trace.stdins = {}, json.array({}), json.array({})
+    trace.requests, trace.notifications, trace.waits = json.array({}), json.array({}), true
+    fake_messages(world, trace)
     fake_files(files, trace.files, scratch)
     fake_programs(world, trace, lay)
     if not world.time then return end

@@ -15,13 +15,25 @@ local project_file = require("tools.settings.project_file")
 local run = require("runtime.run")
 local suite = require("tools.testing.suite")
 local tables = require("base.tables")
+local verdicts = require("runtime.verdict")
 
 local testing = {}
 
 ---What a program is to answer. `files` are those that it changes.
 ---@alias testing.Outcome { code: integer?, stdout: string?, stderr: string?, timed_out: boolean?, files: table<string, string|false>? }
 
+---What a server is to answer. With `error` there is no response.
+---@alias testing.Reply { status: integer?, headers: table<string, string>?, body: string?, json: any, error: string? }
+
+---@class testing.Request
+---@field url string
+---@field method string
+---@field headers table<string, string> by their names in lower case
+---@field body string?
+---@field json any the body, if it is JSON
+
 ---@class testing.World
+---@field http testing.Reply|(fun(request: testing.Request): testing.Reply)|nil default: status 200
 ---@field files table<string, string|false>? by path from the project, over the real disk; false is missing
 ---@field programs table<string, testing.Outcome|false|fun(argv: string[], stdin: string): testing.Outcome>? by base name; false is not installed
 ---@field env table<string, string|false>?
@@ -40,13 +52,15 @@ local testing = {}
 ---@field files table<string, string|false> what it wrote, or removed
 ---@field runs string[][] the argv of each program that it ran
 ---@field stdins string[] what each of them was given on stdin
----@field exported string? the lines from export_env
+---@field requests testing.Request[]
+---@field notifications { title: string, body: string }[] for the desktop
+---@field exported string? shell text, with an `export` line for each export_env
 ---@field agent string its name
 ---@field status integer with stdout and stderr, the answer as the agent gets it
 ---@field stdout string
 ---@field stderr string
 
-local WORLD = { files = "table", programs = "table", env = "table", time = "number" }
+local WORLD = { files = "table", programs = "table", http = "any", env = "table", time = "number" }
 
 ---Declares a test. Each has a state store of its own, which lasts through its runs.
 ---@param name string
@@ -59,11 +73,14 @@ end
 
 ---The run was another process, so what a fake's function did to the test's variables went with it.
 ---Calling it again, with the same arguments, does that here.
----@param programs table
+---@param world testing.World
 ---@param result testing.Result
-local function repeat_calls(programs, result)
+local function repeat_calls(world, result)
+  for _, request in ipairs(type(world.http) == "function" and result.requests or {}) do
+    world.http(request)
+  end
   for i, argv in ipairs(result.runs) do
-    local fake = programs[pathname.basename(argv[1])]
+    local fake = (world.programs or {})[pathname.basename(argv[1])]
     if type(fake) == "function" then fake(argv, result.stdins[i]) end
   end
 end
@@ -81,6 +98,7 @@ function testing.hook(...)
   local config = given.line.config
   given.line.config = config and project.absolute(config, folder)
   given = project_file.apply(given)
+  operands.find_background(given)
   if given.problem then check.misuse("hook: %s", given.problem) end
   return function(event, world)
     check.expect(event, "table", "the event")
@@ -105,7 +123,13 @@ function testing.hook(...)
     local result = collected.report --[[@as table]]
     result.files, result.runs = result.trace.files or {}, result.trace.runs or {}
     result.stdins = result.trace.stdins or {}
-    repeat_calls(world.programs or {}, result)
+    result.requests = tables.map(result.trace.requests or {}, fakes.shown_request)
+    result.notifications = result.trace.notifications or {}
+    for _, ended in ipairs(result.trace.background or {}) do
+      result.failure = verdicts.join(result.failure, ended.failure)
+      result.message = verdicts.join(result.message, ended.message)
+    end
+    repeat_calls(world, result)
     result.exported, result.files[fakes.EXPORTS] = result.files[fakes.EXPORTS], nil
     result.status, result.stdout, result.stderr =
       collected.status, collected.stdout, collected.stderr
