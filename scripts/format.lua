@@ -29,7 +29,7 @@ for extension, argv in pairs(options.formatters or {}) do
 end
 
 local tools = choice.with(formatters, options.formatters)
-proc.needs(function() return survey(tools, options.exclude) end)
+proc.needs(function() return survey("format", tools, options.exclude) end)
 
 ---Tells the model of a failure. One that points into a file is most likely that file's fault.
 ---@param job toolchain.Job
@@ -43,19 +43,19 @@ local function report(job, result)
     end
   end
   said = said:find("%S") and said:sub(1, 2000) or "It exited with code " .. result.code
-  add_context(("%s could not format %s:\n%s"):format(path.basename(job.argv[1]), what, said))
+  add_context(("%s could not format %s:\n%s"):format(job.name, what, said))
 end
 
 on("PostToolUse", "Write|Edit|MultiEdit", function()
-  local jobs = toolchain.jobs(tools, options.exclude)
+  local jobs = toolchain.jobs("format", tools, options.exclude)
   if not (jobs[1] and trusted("format")) then return end
   for i, job in ipairs(jobs) do
-    local name, before = path.basename(job.argv[1]), {}
+    local name, before = job.name, {}
     for _, file in ipairs(job.files) do
       before[file] = fs.read(file)
     end
-    local result = assert(proc.run(job.argv, { cwd = job.cwd }))
-    if result.code ~= 0 and not result.timed_out then report(job, result) end
+    local result = toolchain.run("format", job)
+    if result and result.code ~= 0 and not result.timed_out then report(job, result) end
     for _, file in ipairs(job.files) do
       if fs.read(file) ~= before[file] then
         local shown = toolchain.shown(file)
@@ -64,7 +64,7 @@ on("PostToolUse", "Write|Edit|MultiEdit", function()
         )
       end
     end
-    if result.timed_out then
+    if result and result.timed_out then
       return tell_user(("format: %s timed out, so %s may not be formatted. A longer --timeout \z
         gives it more time."):format(name, toolchain.listed(jobs, i, #jobs)))
     end

@@ -5,6 +5,7 @@
 
 local catalog = require("catalog")
 local choice = require("toolchain.choice")
+local commands = require("test-gate.commands")
 local fs = require("fs")
 local git = require("git")
 local output = require("toolchain.output")
@@ -15,7 +16,9 @@ local runner = require("test-gate.runner")
 local shell = require("shell")
 local state = require("state")
 local tasks = require("tasks")
+local tell_once = require("toolchain.tell_once")
 local trusted = require("trust")
+local watch = require("test-gate.watch")
 
 local options = catalog.declare({
   about = 'Runs the tests before the agent stops. To name the command, add { command = "make test" }\n'
@@ -44,8 +47,10 @@ end
 ---@return test_gate.Candidate[]
 local function candidates_in(root)
   local command = options.command
-  if not command then return runner.usual(root) end
-  return { { command = choice.command(type(command) == "string" and words_of(command) or command) } }
+  if not command then return commands.usual(root) end
+  local argv = choice.command(type(command) == "string" and words_of(command) or command)
+  argv[1] = argv[1] == "pytest" and commands.own_pytest(root) or argv[1]
+  return { { command = argv } }
 end
 
 ---@param text string
@@ -103,13 +108,28 @@ local function root_in_use()
   return roots[#roots]
 end
 
----Remembers this tree as tested, and says once in a session why there was nothing to run.
----@param memory table
----@param tree string
----@param why string
-local function pass_untested(memory, tree, why)
-  state.session.set(KEY, { tree = tree, told = why })
-  if memory.told ~= why then tell_user(why) end
+---The programs to grant, and notes for the user, for `proc.needs`.
+---@param candidates test_gate.Candidate[]
+---@param root string
+---@return string[] programs
+---@return string[] notes
+local function survey(candidates, root)
+  local programs, notes = {}, {}
+  for _, candidate in ipairs(candidates) do
+    local command = candidate.command
+    programs[#programs + 1] = command[1]
+    if proc.which(command[1]) then
+      candidate.fallback = nil -- or the trial run that follows would ask for its grant too
+    else
+      local shown = runner.shown(command, root)
+      notes[#notes + 1] = ("test-gate cannot run `%s`: the program is not installed."):format(shown)
+    end
+    if not watch.once(command, root) then notes[#notes + 1] = runner.watches(command, root) end
+    if not commands.lacks_rule(command, root) then return programs, notes end
+  end
+  notes[#notes + 1] = programs[1] and "test-gate found no tests: the Makefile has no test rule."
+    or runner.NO_TESTS
+  return programs, notes
 end
 
 -- The store only saves work and ends loops, so a disk that refuses it is no failure.
@@ -120,16 +140,28 @@ on("SessionStart", function()
 end)
 
 on("Stop", function()
-  if tasks.running() or not trusted("test-gate") then return end
   local root = root_in_use()
+  local candidates = candidates_in(root)
+  proc.needs(function() return survey(candidates, root) end)
+  if tasks.running() then return print("test-gate ran no tests: background work is running.") end
+  if not trusted("test-gate") then return end
   local memory = state.session.get(KEY) or {}
   local tree, clean = fingerprint(root)
-  if tree and tree == memory.tree then return end
-  if clean and not memory.tree and state.session.set(KEY, { tree = tree }) then return end
+  if
+    tree and tree == memory.tree
+    or clean and not memory.tree and state.session.set(KEY, { tree = tree })
+  then
+    print("test-gate ran no tests: the working tree has not changed.")
+    if not candidates[1] then print(runner.NO_TESTS) end
+    return
+  end
 
-  local result, shown = runner.first(candidates_in(root), root)
+  local result, shown = runner.first(candidates, root)
   tree = fingerprint(root) or "unknown"
-  if not result then return pass_untested(memory, tree, shown) end
+  if not result then
+    state.session.set(KEY, { tree = tree })
+    return tell_once(shown)
+  end
   local ending = tail(result)
   local failed, id = result.code ~= 0 or result.timed_out, signature(ending)
   local seen = failed and memory.seen or {}
@@ -140,10 +172,8 @@ on("Stop", function()
 
   local outcome = result.timed_out and "timed out" or "failed with exit code " .. result.code
   if sends_back and (remembered or not event.stop_hook_active) then
-    deny(
-      ("test-gate: `%s` %s, so the work is not finished. Mend the failure, or tell the user why \z
-      it stands. The end of its output:\n%s"):format(shown, outcome, ending)
-    )
+    deny(("test-gate: `%s` %s, so the work is not finished. Fix the failure, or tell the user why \z
+      it remains. The end of its output:\n%s"):format(shown, outcome, ending))
   end
   if failed then tell_user(("test-gate: `%s` still %s."):format(shown, outcome)) end
 end)

@@ -129,6 +129,13 @@ class Claude(Transcript):
         self.assertEqual((self.tokens()[0], self.ask("usage()")["context_tokens"]), (111, 10))
         self.assertEqual(self.ask("last_message()"), "Mine.")
 
+    def test_a_workflows_agents_count(self):
+        self.append(lines(reply("a", [1, 2, 3, 4])))
+        for name in "w1/agent-1", "w2/agent-2", "w2/journal":
+            file = self.home / f"session/subagents/workflows/{name}.jsonl"
+            self.write(file, lines(reply(name, [100, 0, 0, 0])))
+        self.assertEqual((self.tokens()[0], self.ask("usage()")["context_tokens"]), (201, 10))
+
     def test_calls(self):
         self.assertEqual(self.calls(), [])
         self.append(

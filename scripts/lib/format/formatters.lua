@@ -1,12 +1,21 @@
--- The formatters that format knows. Of those that one folder has signs of, the first is taken.
+-- The formatters that format knows. Of those that one folder has signs of, the first is taken,
+-- with all that run alongside.
 
 local arguments = require("format.arguments")
+local foreign = require("format.foreign")
+local ignores = require("toolchain.ignores")
+local path = require("path")
 local signs = require("toolchain.config_patterns")
+local toolchain = require("toolchain")
 
 local PRE_COMMIT, hook = signs.PRE_COMMIT, signs.hook
 
 local BIOME_ALLOWS = signs.biome("formatter")
 local BIOME_FORMATS = BIOME_ALLOWS .. [[.*"formatter"]]
+local DENO_FORMATS = [["fmt"\s*:]]
+local GOOGLE_JAVA = [[(?i)google-?java-?format|fmt-maven-plugin]]
+local GOIMPORTS = [[(?m)^[^#\n]*\bgoimports\b]]
+local KTLINT = [[(?m)^[^#/\n]*(?:ktlint|kotlinter)]]
 local RUFF_FORMATS = [[(?m)^\[format\]|^format\.]]
 
 -- stylua: ignore
@@ -30,15 +39,43 @@ return {
     },
     or_copy = true,
     from = { ".prettierignore" },
-    arguments = arguments.prettier,
+    skips = { foreign.dependency, foreign.template, ignores.listed_in(".prettierignore") },
+  },
+  {
+    "dprint", "fmt", "--allow-no-files",
+    types = {
+      "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "json", "jsonc", "css",
+      "scss", "less", "html", "vue", "svelte", "md", "yaml", "yml", "toml", "dockerfile",
+    },
+    signs = { ["dprint.json"] = true, ["dprint.jsonc"] = true, [".dprint.json"] = true, [".dprint.jsonc"] = true },
+    skips = { foreign.template },
+    operand = function(file, cwd) return "./" .. path.relative(file, cwd):gsub("[][*?{}]", "[%0]") end, -- a glob
+  },
+  {
+    "deno", "fmt", "--quiet",
+    types = { "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "json", "jsonc", "md", "css", "scss", "html", "yaml", "yml" },
+    signs = { ["deno.json"] = DENO_FORMATS, ["deno.jsonc"] = DENO_FORMATS },
+    hints = { ["deno.json"] = true, ["deno.jsonc"] = true },
+    skips = { foreign.dependency, foreign.template },
+    no_files = "No target files found",
+  },
+  {
+    "isort", "--quiet", "--filter-files",
+    types = { "py", "pyi" },
+    signs = {
+      [".isort.cfg"] = true, ["pyproject.toml"] = signs.section("tool.isort"), [PRE_COMMIT] = hook("isort"),
+      ["setup.cfg"] = [[(?m)^\[(?:tool:)?isort\b]], ["tox.ini"] = signs.section("isort"),
+    },
+    hints = signs.requirement("isort"),
+    alongside = true,
   },
   {
     "black", "--quiet",
     types = { "py", "pyi" },
     signs = { ["pyproject.toml"] = [[(?m)^\[tool\.black\b]], [PRE_COMMIT] = hook("black") },
-    hints = { ["pyproject.toml"] = signs.dependency("black"), ["requirements-dev.txt"] = [[(?m)^black(?![\w-])]] },
+    hints = signs.requirement("black"),
     or_copy = true,
-    arguments = arguments.black,
+    skips = { ignores.black },
   },
   {
     "ruff", "format", "--force-exclude", "--no-cache",
@@ -52,7 +89,8 @@ return {
       ["pyproject.toml"] = signs.dependency("ruff") .. [[|^\[tool\.ruff(?!\.lint)\b]],
     },
     or_copy = true,
-    arguments = arguments.ruff,
+    hook = "ruff[- ]format",
+    skips = { ignores.ruff },
   },
   { -- where one of these formats, ruff is there to lint
     types = { "py", "pyi" },
@@ -65,13 +103,14 @@ return {
     "clang-format", "-i",
     types = { "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "m", "mm", "proto" },
     signs = { [".clang-format"] = true, ["_clang-format"] = true },
-    arguments = arguments.clang_format,
+    skips = { foreign.matlab },
   },
   {
     "stylua", "--respect-ignores", "--search-parent-directories",
     types = { "lua" },
     signs = { ["stylua.toml"] = true, [".stylua.toml"] = true, [PRE_COMMIT] = hook("stylua") },
     or_copy = true,
+    skips = { ignores.listed_in(".styluaignore") },
   },
   {
     "shfmt", "-w",
@@ -81,21 +120,91 @@ return {
       [PRE_COMMIT] = hook("shfmt"),
     },
     or_copy = true,
+    skips = { ignores.shfmt },
   },
   {
     "nixfmt",
     types = { "nix" },
     signs = { ["flake.nix"] = "nixfmt", ["treefmt.*"] = "nixfmt", [PRE_COMMIT] = hook("nixfmt") },
   },
-  { "gofmt", "-w", types = { "go" }, manifest = "go.mod" },
+  {
+    "goimports", "-w", "-format-only",
+    types = { "go" },
+    signs = { [".golangci.*"] = GOIMPORTS, Makefile = GOIMPORTS, ["go.mod"] = GOIMPORTS, [PRE_COMMIT] = hook("go-?imports") },
+    alongside = true,
+    hook = "go-?imports",
+  },
+  { "gofmt", "-w", types = { "go" }, manifest = "go.mod", hook = "go-?fmt" },
   {
     "rustfmt", "--config=skip_children=true",
     types = { "rs" },
     manifest = "Cargo.toml",
     from = { "Cargo.toml" },
+    hook = "rustfmt|cargo[- ]fmt|^fmt",
     arguments = arguments.rustfmt,
   },
-  { "terraform", "fmt", types = { "tf", "tfvars" } },
+  { "terraform", "fmt", types = { "tf", "tfvars" }, hook = "terraform[-_ ]fmt" },
   { "zig", "fmt", types = { "zig" } },
   { "dart", "format", types = { "dart" }, manifest = "pubspec.yaml" },
+  {
+    "rubocop", "--fix-layout", "--force-exclusion", "--fail-level=error", "--format=emacs",
+    types = { "rb", "rake", "gemspec" },
+    signs = signs.RUBOCOP,
+    from = { "Gemfile" },
+  },
+  {
+    "google-java-format", "--replace", "--skip-removing-unused-imports",
+    types = { "java" },
+    signs = {
+      ["pom.xml"] = GOOGLE_JAVA, ["build.gradle"] = GOOGLE_JAVA, ["build.gradle.kts"] = GOOGLE_JAVA,
+      [PRE_COMMIT] = hook("(?:google-java-format|pretty-format-java)"),
+    },
+    hook = "google-java-format|pretty-format-java",
+    arguments = arguments.google_java_format,
+  },
+  {
+    "ktlint", "--format", "--log-level=error",
+    types = { "kt", "kts" },
+    signs = {
+      [".editorconfig"] = KTLINT, ["pom.xml"] = KTLINT, ["build.gradle"] = KTLINT, ["build.gradle.kts"] = KTLINT,
+      [PRE_COMMIT] = hook("ktlint"),
+    },
+    operand = toolchain.relative, -- it reads a path as a glob
+  },
+  {
+    "swiftformat", "--quiet",
+    types = { "swift" },
+    signs = { [".swiftformat"] = true, [PRE_COMMIT] = hook("swiftformat") },
+    no_files = "No eligible files",
+  },
+  { types = { "cs" }, signs = { [".csharpierrc"] = true, [".csharpierrc.*"] = true } },
+  {
+    "dotnet", "format", "whitespace", "--folder", "--include",
+    types = { "cs", "vb" },
+    signs = { [".editorconfig"] = [[(?m)^\s*(?:csharp_|dotnet_|\[.*\b(?:cs|vb)\b)]], [PRE_COMMIT] = hook("dotnet-format") },
+    hook = "dotnet[- ]format",
+    operand = toolchain.relative,
+  },
+  {
+    "pint",
+    types = { "php" },
+    signs = { ["pint.json"] = true },
+    hints = { ["composer.json"] = '"laravel/pint"' },
+    skips = { ignores.pint },
+  },
+  {
+    "php-cs-fixer", "fix", "--using-cache=no", "--no-interaction",
+    types = { "php" },
+    signs = { [".php-cs-fixer.php"] = true, [".php-cs-fixer.dist.php"] = true },
+    hints = { ["composer.json"] = '/php-cs-fixer"' },
+    arguments = arguments.php_cs_fixer,
+  },
+  {
+    "mix", "format",
+    types = { "ex", "exs" },
+    signs = { [".formatter.exs"] = true },
+    from = { "mix.exs" },
+    hook = "mix[- ]format",
+    skips = { ignores.mix },
+  },
 }

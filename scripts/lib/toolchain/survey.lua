@@ -3,7 +3,7 @@
 local choice = require("toolchain.choice")
 local fs = require("fs")
 local path = require("path")
-local re = require("re")
+local proc = require("proc")
 
 local MAX_NAMES, MAX_IN_FOLDER = 10000, 1000 -- that are tried as folders, the shallowest first
 
@@ -31,31 +31,43 @@ local function bears_on(candidate, folder, extensions)
   return names[candidate.manifest] ~= nil
 end
 
+---@param chosen toolchain.Tool
+---@param folder string
+---@param programs table<string, true>
+local function add_programs(chosen, folder, programs)
+  local name, program = chosen[1], choice.launcher(chosen[1], folder)[1]
+  programs[program] = true
+  if program ~= name then return end
+  -- The copy that installing the dependencies will bring.
+  if choice.depends_on(name, folder) then
+    programs[folder .. "/node_modules/.bin/" .. name] = true
+  end
+  if choice.text(folder .. "/composer.json"):find("/" .. name .. '"', 1, true) then
+    programs[folder .. "/vendor/bin/" .. name] = true
+  end
+end
+
 ---@param tools toolchain.Tool[]
 ---@param folder string
----@param programs table<string, true> gets those that files in the folder need
-local function survey_folder(tools, folder, programs)
-  local extensions = {}
+---@return toolchain.Tool[] # those that files in the folder need
+local function chosen_in(tools, folder)
+  local extensions, list = {}, {}
   for _, name in pairs(choice.names_in(folder)) do
     extensions[name:match("^.*%.(.+)") or ""] = true
   end
-  for _, candidate in ipairs(tools) do
-    local name = candidate[1]
-    if name and bears_on(candidate, folder, extensions) then
-      for _, extension in ipairs(candidate.types) do
-        if choice.choose(tools, extension, folder) == candidate then
-          local copy = choice.own_copy(name, folder)
-          local awaited = re.test(
-            choice.text(folder .. "/package.json"),
-            '[/"]' .. re.escape(name) .. [["\s*:\s*"]]
-          )
-          programs[copy or name] = true
-          if awaited and not copy then programs[folder .. "/node_modules/.bin/" .. name] = true end
-          break
-        end
+  local function is_chosen(candidate)
+    for _, extension in ipairs(candidate.types) do
+      for _, chosen in ipairs(choice.choose(tools, extension, folder)) do
+        if chosen.tool == candidate then return true end
       end
     end
   end
+  for _, candidate in ipairs(tools) do
+    if candidate[1] and bears_on(candidate, folder, extensions) and is_chosen(candidate) then
+      list[#list + 1] = candidate
+    end
+  end
+  return list
 end
 
 ---@param p string
@@ -69,14 +81,24 @@ local function is_surveyed(p, name, exclude)
   return path.resolve(p) == p and not path.matches(p, exclude or {})
 end
 
+---@param script string
 ---@param tools toolchain.Tool[]
 ---@param exclude string[]? globs
----@return string[]
-return function(tools, exclude)
-  local folders, programs, list = { path.roots()[1] }, {}, {}
+---@return string[] programs
+---@return string[] notes for the user
+return function(script, tools, exclude)
+  local folders, programs, list, notes = { path.roots()[1] }, {}, {}, {}
   local left = MAX_NAMES
   for _, folder in ipairs(folders) do
-    survey_folder(tools, folder, programs)
+    for _, chosen in ipairs(chosen_in(tools, folder)) do
+      add_programs(chosen, folder, programs)
+      if not proc.which(choice.launcher(chosen[1], folder)[1]) then
+        local is_standard = not (chosen.signs or chosen.is_chosen)
+        notes[#notes + 1] = is_standard
+            and ("%s: %s is not installed, so it does not run."):format(script, chosen[1])
+          or choice.not_installed(script, chosen)
+      end
+    end
     local names = left > 0 and fs.list(folder) or {}
     for i = 1, math.min(#names, MAX_IN_FOLDER) do
       local below = folder .. "/" .. names[i]
@@ -86,5 +108,9 @@ return function(tools, exclude)
   for program in pairs(programs) do
     list[#list + 1] = program
   end
-  return list
+  if not list[1] then
+    notes[1] = ("%s has nothing to run: it found no settings for a tool that it knows. Name one in \z
+      its options."):format(script)
+  end
+  return list, notes
 end

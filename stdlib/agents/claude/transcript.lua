@@ -185,13 +185,22 @@ function M.count(entry, memory)
   return tokens, tokens
 end
 
----The transcripts of a session's subagents.
+---@param folder string
+---@param files string[] gets the agents' transcripts in it
+local function add_agents(folder, files)
+  for _, name in ipairs(filesystem.list(folder) or {}) do
+    if name:find("^agent%-.*%.jsonl$") then files[#files + 1] = folder .. "/" .. name end
+  end
+end
+
+---The transcripts of a session's subagents, and of its workflows' agents.
 ---@param file string
 ---@return string[]
 function M.subagents(file)
-  local folder, files = file:gsub("%.jsonl$", "") .. "/subagents/", {}
-  for _, name in ipairs(filesystem.list(folder) or {}) do
-    if name:find("^agent%-.*%.jsonl$") then files[#files + 1] = folder .. name end
+  local folder, files = file:gsub("%.jsonl$", "") .. "/subagents", {}
+  add_agents(folder, files)
+  for _, workflow in ipairs(filesystem.list(folder .. "/workflows") or {}) do
+    add_agents(folder .. "/workflows/" .. workflow, files)
   end
   return files
 end
