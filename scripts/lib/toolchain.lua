@@ -54,7 +54,7 @@ local function job_for(chosen, file, where)
   local reason = why_skipped(chosen, file, where)
   if reason then return nil, reason end
   local folder = path.dirname(file)
-  local argv = choice.launcher(chosen[1], folder)
+  local argv = choice.launcher(chosen, folder)
   if not (chosen.is_chosen or chosen.signs or proc.which(argv[1])) then
     return nil, chosen[1] .. " is not installed"
   end

@@ -49,7 +49,8 @@ class RealTools(Case):
         """What the hook tells the model. It may not fail or block."""
         code = f"use('{self.HOOK}', {options})"
         self.answer = self.lua(code, "--allow-run=*", "--timeout=100", *flags, event=event)
-        self.assertEqual((self.answer.status, self.answer.stderr), (0, ""), self.answer)
+        self.assertEqual(self.answer.status, 0, self.answer)
+        self.assertRegex(self.answer.stderr, rf"\A({self.HOOK} skipped .*\n)*\Z")
         return self.answer.own.get("additionalContext")
 
     def edit(self, name, text, **more):
@@ -63,6 +64,11 @@ class RealTools(Case):
         lines = ["*** Begin Patch", *added, "*** Delete File: gone.py", "*** End Patch"]
         given = {"tool_name": "apply_patch", "tool_input": {"command": "\n".join(lines)}}
         return self.after(fixture("PostToolUse-Write", **given), **more)
+
+    def notes(self):
+        """What doctor says after init, when it finds no fault."""
+        self.granted_by_init()
+        return self.tool("doctor").stdout
 
     def granted_by_init(self):
         """The programs that init grants, once doctor agrees."""

@@ -193,6 +193,12 @@ class Init(Format):
         wanted = {"svc/.venv/bin/ruff", "gofmt", "prettier", "web/node_modules/.bin/prettier"}
         self.assertEqual(self.granted_by_init(), wanted)
 
+    def test_doctor_says_why_nothing_runs(self):
+        self.assertIn("format has nothing to run", self.notes())
+        self.write(".prettierrc", "{}")
+        (self.bin / "prettier").unlink()
+        self.assertIn("prettier, which is not installed", self.notes())
+
     def test_doctor_finds_one_that_came_later(self):
         self.assertEqual(self.granted_by_init(), set())
         self.install("svc/.venv/bin/ruff")

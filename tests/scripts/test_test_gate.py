@@ -81,6 +81,23 @@ class TestGate(RealTools):
             )
         self.assertEqual(self.gate("{ command = { 'sh', '-c', 'exit 5' } }").status, 2)
 
+    def test_make_with_nothing_to_do_has_run_no_tests(self):
+        self.assertNoTests({"Makefile": "all:\n", "test/a": ""})
+        self.assertIn("no test rule", self.notes())
+        self.assertNoTests({"Makefile": "test:\n\tfalse\n"}, "{ command = 'make -s test' }")
+        self.write("Makefile", ".PHONY: test\ntest:\n\t@true\n")
+        self.assertSilent(self.gate())
+
+    def test_the_tests_run_as_in_ci(self):
+        self.write("package.json", '{"scripts": {"test": "echo CI is $CI; false"}}')
+        self.assertIn("CI is true", self.gate().json["reason"])
+
+    def test_init_grants_the_package_manager_alone(self):
+        self.assertIn("test-gate found no tests", self.notes())
+        self.write(self.bin / "pnpm", "", 0o755)
+        self.lay({"package.json": '{"scripts": {"test": "x"}}', "pnpm-lock.yaml": ""})
+        self.assertEqual(self.granted_by_init(), {"git", "pnpm"})
+
     def test_a_guess_that_is_not_granted_does_not_block(self):
         for files, grant in (
             ({"pytest.ini": ""}, "pytest"),

@@ -175,7 +175,7 @@ return {
     "swiftformat", "--quiet",
     types = { "swift" },
     signs = { [".swiftformat"] = true, [PRE_COMMIT] = hook("swiftformat") },
-    no_files = "No eligible files",
+    no_files = "[Nn]o eligible files",
   },
   { types = { "cs" }, signs = { [".csharpierrc"] = true, [".csharpierrc.*"] = true } },
   {

@@ -20,7 +20,7 @@ local commands = {}
 ---@field files string[] any of these at the root; `*.EXTENSION` has any stem
 ---@field only_if (string|fun(text: string, root: string): boolean)? a regex for that file's text, or a test of it
 ---@field own string? the project's own copy of the program, which comes first
----@field manager (fun(root: string): string[]?)? the same command through the project's package manager
+---@field manager (fun(root: string, command: string[]): string[]?)? the same command through the project's package manager
 ---@field names_file boolean? whether the command needs that file's name
 ---@field required boolean? whether it is a failure if it cannot start, when no other file came first
 
@@ -83,6 +83,13 @@ local function python_manager(root)
   return option and { manager, "run", option, "pytest" } or manager and { manager, "run", "pytest" }
 end
 
+---@param root string
+---@param command string[]
+---@return string[]?
+local function bundler(root, command)
+  return choice.names_in(root).Gemfile and { "bundle", "exec", table.unpack(command) }
+end
+
 ---The project's own pytest. A worktree seldom has an environment, and uses the main one's.
 ---@param root string
 ---@return string?
@@ -110,8 +117,13 @@ local function has_test_script(text)
   return type(script) == "string" and not script:find("no test specified", 1, true)
 end
 
+---@param key string
+---@return string # a regex for JSON, with or without comments, whose object of that name has a `test`
+local function has_member(key)
+  return '"' .. key .. [["\s*:\s*\{(?:"(?:\\.|[^"\\])*"|\{[^{}]*\}|[^"{}])*?"test"\s*:]]
+end
+
 local PHPUNIT = { "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml" }
-local LOCKS_PYTEST = '"pytest"'
 
 -- stylua: ignore
 ---@type test_gate.Record[]
@@ -125,21 +137,19 @@ local USUAL = {
   { "pytest", files = { "pytest.ini" }, manager = python_manager },
   { "pytest", files = { "setup.py", "requirements.txt" }, only_if = has_pytest, manager = python_manager },
   { "pytest", files = { "tests" }, only_if = has_own_pytest, manager = python_manager },
-  { "pytest", files = { "uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock" }, only_if = LOCKS_PYTEST, manager = python_manager },
+  { "pytest", files = { "uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock" }, only_if = '"pytest"', manager = python_manager },
   { "just", "test", files = { "justfile", "Justfile", ".justfile" }, only_if = [[(?m)^(?:@?test(?![\w-])(?!\s*:=).*:|alias\s+test\s)]] },
-  { "deno", "task", "test", files = { "deno.json", "deno.jsonc" }, only_if = [["tasks"\s*:\s*\{(?:"(?:\\.|[^"\\])*"|\{[^{}]*\}|[^"{}])*?"test"\s*:]] },
+  { "deno", "task", "test", files = { "deno.json", "deno.jsonc" }, only_if = has_member("tasks") },
   { "deno", "test", files = { "deno.json", "deno.jsonc" } },
   { "bun", "test", files = { "bun.lock", "bun.lockb", "bunfig.toml" } },
   { "mvn", "test", files = { "pom.xml" }, own = "mvnw" },
   { "gradle", "test", files = { "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts" }, own = "gradlew" },
   { "dotnet", "test", files = { "*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj" }, names_file = true },
-  { "bundle", "exec", "rspec", files = { "Gemfile", "Gemfile.lock" }, only_if = [[(?m)^[^#\n]*\brspec\b]] },
-  { "bundle", "exec", "rspec", files = { ".rspec" }, only_if = function(_, root) return choice.names_in(root).Gemfile ~= nil end },
-  { "bundle", "exec", "rails", "test", files = { "Gemfile" }, only_if = [[(?m)^\s*gem\s*["']rails["'] ?]] },
-  { "bundle", "exec", "rake", "test", files = { "Rakefile" }, only_if = function(_, root) return choice.names_in(root).Gemfile ~= nil end },
-  { "rspec", files = { ".rspec" } },
-  { "rake", "test", files = { "Rakefile" } },
-  { "composer", "test", files = { "composer.json" }, only_if = has_test_script },
+  { "rspec", files = { ".rspec" }, manager = bundler },
+  { "rspec", files = { "Gemfile", "Gemfile.lock" }, only_if = [[(?m)^[^#\n]*\brspec\b]], manager = bundler },
+  { "rails", "test", files = { "Gemfile" }, only_if = [=[(?m)^\s*gem\s*["']rails["']]=], manager = bundler },
+  { "rake", "test", files = { "Rakefile" }, manager = bundler },
+  { "composer", "test", files = { "composer.json" }, only_if = has_member("scripts") },
   { "pest", files = { "composer.json" }, only_if = '"pestphp/pest"', own = "vendor/bin/pest" },
   { "phpunit", files = PHPUNIT, own = "vendor/bin/phpunit" },
   { "mix", "test", files = { "mix.exs" } },
@@ -176,7 +186,7 @@ function commands.usual(root)
         or command[1] == "pytest" and commands.own_pytest(root)
         or command[1]
       command[#command + 1] = record.names_file and "./" .. name or nil
-      local managed = record.manager and record.manager(root)
+      local managed = record.manager and record.manager(root, command)
       list[#list + 1] = managed and { command = managed, is_guess = true, fallback = command }
         or { command = command, is_guess = is_later or not record.required }
       listed[record[1]] = true

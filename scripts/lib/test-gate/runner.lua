@@ -17,8 +17,9 @@ runner.NO_TESTS =
 
 ---Another part of the same run may have tests, and pass them.
 local RAN =
-  [[(?m)\b[1-9]\d* (?:tests?|examples?|passed)\b|Tests run: [1-9]|^> Task \S*:test(?! NO-SOURCE)]]
+  [[(?m)\b[1-9]\d* (?:tests?|examples?|passed)\b|Tests run: [1-9]|^> Task \S*:test\b(?! NO-SOURCE)]]
 
+-- stylua: ignore
 ---What runners print, with their exit code, when they have nothing to run.
 local NOTHING_TO_RUN = {
   { code = 5, [[no tests ran|NO TESTS RAN|\d+ (?:deselected|skipped|warnings?) in \d]] }, -- pytest, unittest
@@ -26,6 +27,7 @@ local NOTHING_TO_RUN = {
   { code = 1, [[ERR_PNPM_NO_SCRIPT\W+Missing script: test\b|error Command "test" not found]] },
   { code = 1, [[(?m)^No tests found, exiting|^No test files found, exiting]] }, -- jest, vitest
   { code = 1, [[(?m)^no packages to test$]] }, -- go
+  { code = 1, [[GenServer.call\(ExUnit.Server, :modules_loaded]] }, -- Elixir 1.14, with no test folder
   {
     code = 1,
     [[(?m)^error: No test modules found|^No tests found!|^error: 0 test files matching]],

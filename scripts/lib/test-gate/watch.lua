@@ -99,6 +99,7 @@ function watch.once(command, root)
   if re.test(line, [[^\w*sh -\w*c ]]) then return nil end
   local argv = { table.unpack(command) }
   if re.test(line, [[^npm (?!.* -- )]]) then argv[#argv + 1] = "--" end
+  if line:find("^pnpm test") then table.insert(argv, 2, "run") end -- or pnpm takes the options as its own
   return table.move(off, 1, #off, #argv + 1, argv)
 end
 

@@ -29,7 +29,7 @@ local choice = {}
 ---@field arguments (fun(file: string, folder: string): string[]?)? more of them, or nil to leave the file alone
 ---@field team boolean? whether the script's options gave it; it then gets one file at a time
 
-local ENVIRONMENTS = { "node_modules/.bin", ".venv/bin", "venv/bin", "vendor/bin" }
+local ENVIRONMENTS = { "node_modules/.bin", ".venv/bin", "venv/bin" }
 
 ---A file's text, or "" where it is missing or a link leads out of the project.
 ---@param file string?
@@ -44,9 +44,9 @@ end
 ---@param ... string the keys that lead to it
 ---@return any
 function choice.toml(file, ...)
-  local is_file = file and (fs.stat(file) or {}).type == "file"
-  local allowed, text = pcall(fs.read, is_file and file or nil)
-  local value = allowed and text and toml.decode((text:gsub("^\u{FEFF}", ""))) or nil
+  if not file or (fs.stat(file) or {}).type ~= "file" then return nil end
+  local is_granted, text = pcall(fs.read, file)
+  local value = is_granted and text and toml.decode((text:gsub("^\u{FEFF}", ""))) or nil
   for _, key in ipairs({ ... }) do
     value = type(value) == "table" and value[key] or nil
   end
@@ -116,11 +116,16 @@ end
 
 ---The start of the command that runs a program as the project would: its own copy, through the
 ---package manager that keeps it elsewhere, or from PATH.
----@param name string
+---@param chosen toolchain.Tool
 ---@param folder string
 ---@return string[]
-function choice.launcher(name, folder)
+function choice.launcher(chosen, folder)
+  local name = chosen[1]
   local copy = choice.own_copy(name, folder)
+  if copy or name:find("/") or chosen.is_chosen and proc.which(name) then
+    return { copy or name }
+  end
+  copy = fs.find_up("vendor/bin/" .. name, folder)
   if copy then return { copy } end
   local gem = "(?m)^    " .. re.escape(name) .. [[ \(]]
   if re.test(choice.text(fs.find_up("Gemfile.lock", folder)), gem) and proc.which("bundle") then
@@ -214,8 +219,8 @@ function choice.name(chosen) return chosen.name or path.basename(chosen[1]) end
 ---@param chosen toolchain.Tool
 ---@return string # for the user
 function choice.not_installed(script, chosen)
-  return ("%s: this project uses %s, which is not installed, so it does not run. Install it, then \z
-    run `luahook doctor`."):format(script, choice.name(chosen))
+  local message = "%s cannot run %s, which is not installed. Install it, then run `luahook doctor`."
+  return message:format(script, choice.name(chosen))
 end
 
 ---A command from a script's options, with the home folder for each leading `~/`, as in a shell.

@@ -35,7 +35,7 @@ end
 ---@param folder string
 ---@param programs table<string, true>
 local function add_programs(chosen, folder, programs)
-  local name, program = chosen[1], choice.launcher(chosen[1], folder)[1]
+  local name, program = chosen[1], choice.launcher(chosen, folder)[1]
   programs[program] = true
   if program ~= name then return end
   -- The copy that installing the dependencies will bring.
@@ -88,16 +88,11 @@ end
 ---@return string[] notes for the user
 return function(script, tools, exclude)
   local folders, programs, list, notes = { path.roots()[1] }, {}, {}, {}
-  local left = MAX_NAMES
+  local left, installed = MAX_NAMES, {}
   for _, folder in ipairs(folders) do
     for _, chosen in ipairs(chosen_in(tools, folder)) do
       add_programs(chosen, folder, programs)
-      if not proc.which(choice.launcher(chosen[1], folder)[1]) then
-        local is_standard = not (chosen.signs or chosen.is_chosen)
-        notes[#notes + 1] = is_standard
-            and ("%s: %s is not installed, so it does not run."):format(script, chosen[1])
-          or choice.not_installed(script, chosen)
-      end
+      installed[chosen] = installed[chosen] or proc.which(choice.launcher(chosen, folder)[1]) ~= nil
     end
     local names = left > 0 and fs.list(folder) or {}
     for i = 1, math.min(#names, MAX_IN_FOLDER) do
@@ -107,6 +102,9 @@ return function(script, tools, exclude)
   end
   for program in pairs(programs) do
     list[#list + 1] = program
+  end
+  for chosen, is_installed in pairs(installed) do
+    if not is_installed then notes[#notes + 1] = choice.not_installed(script, chosen) end
   end
   if not list[1] then
     notes[1] = ("%s has nothing to run: it found no settings for a tool that it knows. Name one in \z
