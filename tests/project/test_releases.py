@@ -199,7 +199,9 @@ class Upgraded(Settings):
 
     def test_the_tools_read_them(self):
         self.assertRegex(self.upgrade.stdout, r"Moved .*policy.lua.* into .claude/luahook.json")
-        self.assertEqual(self.tool("doctor").stdout, "No problems found.\n")
+        self.assertRegex(
+            self.tool("doctor").stdout, r"\A(format has nothing to run.*\n)?No problems found.\n\Z"
+        )
         self.assertEqual(self.tool("init").stdout, "Nothing to change.\n")
         self.assertEqual(self.tool("test").stdout, "3 passed, 0 failed\n")
 

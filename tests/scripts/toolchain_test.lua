@@ -204,11 +204,12 @@ local TESTS = {
   { "pnpm run test --run", { ["package.json"] = scripts("vitest --watch"), ["pnpm-lock.yaml"] = "" } },
   { "yarn test --run", { ["package.json"] = scripts("yarn unit", ', "unit": "vitest watch"'), ["yarn.lock"] = "" } },
   { "npm test", { ["package.json"] = scripts("jest --watchAll=false --watchman") } },
+  { "make test", { Makefile = "test:\n\t@echo no --watch here\n\tjest --watchAll --watchAll=false\n" } },
   { "npm test", { ["package.json"] = scripts("vitest run", ', "dev": "vitest --watch"') } },
 }
 
 t.case("test-gate runs the project's own command, once", function()
-  t.equal(#TESTS, 28)
+  t.equal(#TESTS, 29)
   for _, case in ipairs(TESTS) do
     t.equal(ran(t.hook("--allow-run=*", "test-gate")(t.event("Stop"), world(case[2]))), case[1])
   end

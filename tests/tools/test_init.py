@@ -36,7 +36,7 @@ class Init(Settings):
         self.assertHealthy()
 
     def test_each_script_gets_its_options_and_each_event_one_entry(self):
-        self.write("Makefile", "")
+        self.write("Makefile", "test:\n")
         self.write(".editorconfig", "[*.sh]\nshell_variant = bash\n")
         self.init(*ALL)
         self.assertEqual([len(found) for found in self.handlers().values()], [1] * 10)
@@ -52,9 +52,12 @@ class Init(Settings):
         self.assertHealthy()
 
     def test_a_second_run_and_a_dry_run_change_nothing(self):
+        self.write("Makefile", "test:\n")
+        self.write(".editorconfig", "[*.sh]\nshell_variant = bash\n")
+        before = self.snapshot()
         shown = self.init("--dry-run", *ALL).stdout
         self.assertIn("would create .claude/settings.json\n  line 1\n  + {\n", shown)
-        self.assertEqual(self.snapshot(), {})
+        self.assertEqual(self.snapshot(), before)
         for flags in [[], ["--mcp"]]:
             self.init(*flags, *ALL)
             before = self.snapshot()

@@ -8,16 +8,16 @@ local re = require("re")
 local watch = {}
 
 local FLAG = [[\s--watch(?:All|-all|-path)?(?:=(?!false)\S+)?(?!\S)(?! false)]]
+local ENDS = [[\s--(?:no-watch|watch(?:All)?[= ]false)(?!.* --watch(?:All)?(?!\S))|^[\s@]*echo\b]]
 
 ---The first that matches a command applies. `off` are the arguments that make it run once.
 -- stylua: ignore
 local WATCHERS = {
-  { [[\b(?:nodemon|watchexec|chokidar|entr|ptw|pytest-watch(?:er)?|phpunit-watcher)(?!\S)]] },
+  { [[(?<!\S)(?:nodemon|watchexec|chokidar|entr|ptw|pytest-watch(?:er)?|phpunit-watcher)(?!\S)]] },
   { [[\b(?:cargo|dotnet)[ -]watch\b|\bmix test\.watch\b|\bpytest\b.* --looponfail\b|\bexec guard\b]] },
   { [[\bgradlew? (?:.* )?(?:--continuous|-t)(?!\S)|\b(?:mocha|ava|tsc) (?:.* )?-w(?!\S)]] },
   { [[\bvitest(?= )(?!.* (?:--)?run(?!\S))(?: (?:watch|dev)(?!\S)|.* -w(?!\S)|.*]] .. FLAG .. ")", off = { "--run" } },
   { [[\b(?:jest|(?:react-scripts|craco) test)\b.*]] .. FLAG, off = { "--watch=false", "--watchAll=false" } },
-  { [[\bng test\b(?!.* --(?:no-watch|watch))]], off = { "--watch=false" } },
   { [[^(?!.*\bvitest\b).*]] .. FLAG },
 }
 
@@ -80,7 +80,7 @@ local function watches(text, root, depth)
     if found and not (is_package and (depth == 0 or not re.test(line, [[\bnpm (?!.* -- )]]))) then
       return true
     end
-    for _, watcher in ipairs(script and {} or WATCHERS) do
+    for _, watcher in ipairs((script or re.test(line, ENDS)) and {} or WATCHERS) do
       found = found or re.test(line, watcher[1]) and (watcher.off or true)
     end
     if found then return i == #lines and found or true end
