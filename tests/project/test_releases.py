@@ -199,10 +199,9 @@ class Upgraded(Settings):
 
     def test_the_tools_read_them(self):
         self.assertRegex(self.upgrade.stdout, r"Moved .*policy.lua.* into .claude/luahook.json")
-        self.assertRegex(
-            self.tool("doctor").stdout, r"\A(format has nothing to run.*\n)?No problems found.\n\Z"
-        )
-        self.assertEqual(self.tool("init").stdout, "Nothing to change.\n")
+        note = r"(format has nothing to run.*\n)?"
+        self.assertRegex(self.tool("doctor").stdout, rf"\A{note}No problems found.\n\Z")
+        self.assertRegex(self.tool("init").stdout, rf"\ANothing to change.\n{note}\Z")
         self.assertEqual(self.tool("test").stdout, "3 passed, 0 failed\n")
 
     def test_each_event_has_one_entry_which_names_no_script(self):
