@@ -81,7 +81,7 @@ local function incoming()
   if name == "NotebookEdit" and input.edit_mode ~= "delete" then
     return field(input, "new_source")
   end
-  if name ~= "MultiEdit" then return nil end
+  if name ~= "MultiEdit" then return tool.commands()[1] and input.command or nil end
   local texts = {}
   for i, edit in ipairs(field(input, "edits", "table")) do
     texts[i] = field(edit, "new_string")
@@ -125,8 +125,16 @@ local function mask_output(output)
     tell_user(note)
     return { { type = "text", text = note } }
   end
-  add_context(("guard-secrets masked credentials in this output (%s). The real values are \z
-    unchanged at their source."):format(kinds(found)))
+  local agent = require("agent")
+  if agent.can("rewrite_output") or agent.can("deny") then
+    add_context(("guard-secrets masked credentials in this output (%s). The real values are \z
+      unchanged at their source."):format(kinds(found)))
+  else
+    local note =
+      "guard-secrets: this output holds a credential (%s), which %s cannot hide from the model."
+    add_context(note:format(kinds(found), agent.title) .. " Do not use or repeat it.")
+    tell_user(note:format(kinds(found), agent.title) .. " Consider replacing it.")
+  end
   return (secrets.mask(output, how))
 end
 
@@ -188,7 +196,17 @@ local EXEMPT = {
 
 local function outgoing() return require("guard-secrets.outgoing") end
 
+---Cursor shows a file's content before a read, and cannot mask it afterwards.
+local function judge_reading()
+  local found = find(event.content, {})
+  if not found[1] then return end
+  tell_user(REMEDY)
+  deny(("guard-secrets refused this read: the file holds a credential (%s, line %d), which cannot \z
+    be masked here."):format(kinds(found), found[1].line))
+end
+
 final.on("PreToolUse", function()
+  if event.tool_name == "Read" and event.content then judge_reading() end
   judge_writing()
   local effects = tool.effects()
   local why = effects.sent[1] and outgoing().sending(effects, EXEMPT)

@@ -108,5 +108,7 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
 end)
 
 on("UserPromptSubmit", function()
-  if event.prompt:find("@", 1, true) then part.prompt.judge(new_call({}, {}), event.prompt) end
+  if event.prompt:find("@", 1, true) or event.attachments then
+    part.prompt.judge(new_call({}, {}))
+  end
 end)

@@ -17,7 +17,7 @@ for _, kind in pairs(adapters.dialect.events) do
 end
 
 ---@class agent
----@field name "claude"|"codex"|"gemini"|"copilot"|"cursor"
+---@field name "claude"|"codex"|"gemini"|"copilot"|"cursor"|"vscode"|"devin"|"grok"
 ---@field title string its name for people, such as "Gemini CLI"
 ---@field raw table the payload as it came
 local agent = { name = run.agent.name, title = run.agent.title }

@@ -26,7 +26,7 @@ _luahook() {
   [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
   [[ $word != = ]] || word=""
   case $before in
-  --agent) words="claude codex gemini copilot cursor" ;;
+  --agent) words="claude codex gemini copilot cursor vscode" ;;
   --asks) words="deny dialog" ;;
   --on-failure) words="halt deny ask warn" ;;
   --permission-mode) words="default plan acceptEdits auto dontAsk bypassPermissions" ;;

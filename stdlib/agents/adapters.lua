@@ -3,7 +3,9 @@
 
 local claude = require("agents.claude.adapter")
 local json = require("base.json")
+local sender = require("agents.sender")
 local suggest = require("base.suggest")
+local tables = require("base.tables")
 
 local M = {}
 
@@ -34,6 +36,9 @@ local M = {}
 ---@field dialog boolean? whether it carries `ask` as well, under --asks=dialog
 ---@field forgetful boolean? whether stop_hook_active may be false after a block
 ---@field objection string? why this very call cannot be judged, for the model to fix
+---@field cancelled boolean? the turn was cut short, so this is no stop for scripts to judge
+---@field terminal "main"|"any"|nil the call runs in a terminal that keeps its folder: the agent's, or any
+---@field second boolean? the same call has already come through another event
 
 ---A JSON type, or a list of the strings that are allowed.
 ---@alias agents.FieldType "string"|"boolean"|"object"|"array"|"path"|"paths"|string[]
@@ -74,10 +79,20 @@ local M = {}
 ---@field environment agents.Environment
 ---@field tools table<string, agents.Counterpart>? by their own names, unless those are the dialect's
 ---@field own_lines string? its settings in a project, if it runs the lines in Claude Code's too
+---@field no_codes boolean? its prompts cannot be trusted with an approval code
 ---@field read agents.Read
 ---@field render agents.Render
 
+---The agents that have settings of their own.
 M.NAMES = { "claude", "codex", "gemini", "copilot", "cursor" }
+
+---Those that a command line can name.
+M.NAMEABLE = { "claude", "codex", "gemini", "copilot", "cursor", "vscode" }
+
+---The others run Claude Code's entries, and this agent's.
+M.HOSTS = { vscode = "copilot", devin = "claude", grok = "cursor" }
+
+M.KNOWN = tables.set({ "devin", "grok", table.unpack(M.NAMEABLE) })
 
 ---The agent of a run, unless it is another's.
 M.default = claude
@@ -89,37 +104,14 @@ M.dialect = claude
 ---@param agent { name: string }
 ---@param part "adapter"|"tools"|"editing"|"settings"|"samples"|"mcp_input"|"transcript"
 ---@return any
-function M.part(agent, part) return (require("agents." .. agent.name .. "." .. part)) end
+function M.part(agent, part)
+  local name = part == "settings" and M.HOSTS[agent.name] or agent.name
+  return (require("agents." .. name .. "." .. part))
+end
 
----@param name string one of NAMES
+---@param name string
 ---@return agents.Adapter
 function M.named(name) return M.part({ name = name }, "adapter") end
-
----The agent that a payload is unmistakably from, if there is one.
----@param payload table
----@return string?
-local function sender(payload)
-  if payload.cursor_version or payload.conversation_id and payload.generation_id then
-    return "cursor"
-  end
-  if payload.prompt_id then return "claude" end
-  if payload.sessionId and payload.timestamp then return "copilot" end
-  local name, transcript = tostring(payload.hook_event_name), payload.transcript_path
-  local file = type(transcript) == "string" and transcript or ""
-  if name:find("^Before%u") or name:find("^After%u") or name == "PreCompress" then
-    return "gemini"
-  end
-  if payload.timestamp then
-    if not transcript or payload.stop_reason or file:find("/events%.jsonl$") then
-      return "copilot"
-    end
-    if name:find("^Session") or name == "Notification" then return "gemini" end
-  end
-  if payload.turn_id then return name ~= "MessageDisplay" and "codex" or nil end
-  if file:find("/rollout%-[^/]*$") or transcript == json.null and name:find("^Session") then
-    return "codex"
-  end
-end
 
 ---Reads a payload, and has no other effect.
 ---@param payload any decoded
@@ -131,17 +123,30 @@ end
 function M.read(payload, name)
   local is_object = json.type(payload) == "object"
   local sent = is_object and sender(payload) or nil
+  if M.HOSTS[sent] and (name == M.HOSTS[sent] or name == M.default.name) then name = nil end
   local agent = M.named(name or sent or M.default.name)
   local event, lack, kind
   if not is_object then
     lack = "it is not a JSON object"
   elseif sent and sent ~= agent.name then
-    lack = ("it is from %s, whose lines need --agent=%s"):format(M.named(sent).title, sent)
+    local flag = M.HOSTS[sent] or sent
+    lack = ("it is from %s, whose entries need --agent=%s"):format(M.named(sent).title, flag)
   else
     event, lack, kind = agent.read(payload)
   end
   kind = kind or event and (agent.events[event.hook_event_name] or agent.unknown)
   return event, agent, lack and ("is not what %s sends: %s"):format(agent.title, lack), kind
+end
+
+---Whether a call is taken for a shell's: its tool is unknown and no MCP server's, and has a `command`.
+---@param event table
+---@return boolean
+function M.is_unknown_shell(event)
+  local name, input = event.tool_name, event.tool_input
+  if name == "Bash" or type(name) ~= "string" or type(input) ~= "table" then return false end
+  return type(input.command) == "string"
+    and not name:find("^mcp__")
+    and not M.part(M.dialect, "tools")[name]
 end
 
 ---Returns the name, or raises unless an event has it.

@@ -1,5 +1,5 @@
 -- What the adapters of the other agents share: their events in the scripts' dialect, which is Claude
--- Code's. counterparts.lua does the same for their calls, and outputs.lua for what those give.
+-- Code's. tool_mapping.lua does the same for their calls, and outputs.lua for what those give.
 
 local claude = require("agents.claude.adapter")
 local json = require("base.json")
@@ -51,6 +51,18 @@ function M.present(object)
   local fields = {}
   for key, value in pairs(object) do
     if value ~= json.null then fields[key] = value end
+  end
+  return fields
+end
+
+---Of two keys that come to the same name, the one in camel case wins.
+---@param object table
+---@return table # a copy without nulls, and with its keys in snake case
+function M.snake(object)
+  local fields = {}
+  for key, value in pairs(M.present(object)) do
+    local name = key:gsub("%u", "_%0"):lower()
+    if name ~= key or fields[name] == nil then fields[name] = value end
   end
   return fields
 end

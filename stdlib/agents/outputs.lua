@@ -17,6 +17,17 @@ function M.shaped(event, text)
   return { type = "text", file = { filePath = event.tool_input.file_path, content = text } }
 end
 
+---@param result any
+---@return any # a list of blocks, if it is an MCP server's result
+function M.blocks(result)
+  if json.type(result) ~= "object" or json.type(result.content) ~= "array" then return result end
+  local list, structured = json.copy(result.content), result.structuredContent
+  if structured ~= nil and structured ~= json.null then
+    list[#list + 1] = { type = "text", text = json.encode(structured) }
+  end
+  return list
+end
+
 ---A tool's output as text again.
 ---@param response any
 ---@return string

@@ -7,7 +7,8 @@ local tables = require("base.tables")
 
 local M = {}
 
----The agent's tool that comes to the dialect as this one. Of several, one that needs no defaults.
+---The agent's tool that comes to the dialect as this one. Of several, the usual one, or one that
+---needs no defaults.
 ---@param agent agents.Adapter
 ---@param name string
 ---@return string?
@@ -15,7 +16,9 @@ local function own_tool(agent, name)
   local found
   for _, own in ipairs(tables.keys(agent.tools)) do
     local tool = agent.tools[own]
-    if tool.name == name and (not found or agent.tools[found].defaults) then found = own end
+    if tool.name == name and (not found or agent.tools[found].defaults or tool.usual) then
+      found = own
+    end
   end
   return found
 end

@@ -37,6 +37,7 @@ local M = {}
 ---@field top table<string, any>? what the file needs besides its hooks
 ---@field ours boolean? the file holds nothing but luahook's lines
 ---@field intolerant boolean? it drops all of Claude Code's hooks over one that is no command
+---@field also table<string, string>? by event: a second key that needs the same entry
 ---@field aliases table<string, string>? its other keys for events, and the dialect's names for them
 ---@field pasted string[]? variables that the client writes into a line, with quotes of its own
 ---@field trust string? what each person must do before the hooks run

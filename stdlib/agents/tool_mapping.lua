@@ -16,6 +16,11 @@ local M = {}
 ---@field directory string? its field for the folder that it runs in, which becomes `cwd`
 ---@field either boolean? the agent may use the dialect's names for them too; else those are dropped
 ---@field fixed boolean? the agent takes no new input for it
+---@field aliases string[]? other names by which a matcher selects it
+---@field prepare (fun(input: table): string?)? reshapes a copy of the input first, or says what it lacks
+---@field usual boolean? of the tools with this name, samples use it
+---@field has_urls boolean? it fetches all of its `urls`
+---@field terminal "main"|"any"|nil as in agents.Kind
 
 ---The strings that a call must have, if it is to be judged.
 local NEEDED = {
@@ -45,6 +50,23 @@ local function faulty_field(input, tool)
   end
 end
 
+---@param patch string
+---@return string # with its last line, which some clients do without
+function M.ended(patch)
+  return patch:find("\n%*%*%* End Patch") and patch
+    or patch:gsub("\n?$", "\n*** End Patch", 1) .. ""
+end
+
+---A patch tool whose input is not documented: the text itself, or under one of the usual names.
+---@type agents.Counterpart
+M.ANY_PATCH = {
+  name = "apply_patch",
+  fixed = true,
+  prepare = function(input)
+    input.command, input.patch, input.input = input.patch or input.input or input.command, nil, nil
+  end,
+}
+
 ---Gives the event's call the dialect's names.
 ---@param event table
 ---@param tool agents.Counterpart?
@@ -53,10 +75,15 @@ function M.translate(event, tool)
   local own = event.tool_name
   if type(own) ~= "string" or own == "" then return "it names no tool" end
   if not tool then return nil end
-  event.tool_name = tool.name
+  event.tool_name, event.tool_aliases = tool.name, tool.aliases and json.copy(tool.aliases)
+  if tool == M.ANY_PATCH and type(event.tool_input) == "string" then
+    event.tool_input = { patch = event.tool_input }
+  end
   if json.type(event.tool_input) ~= "object" then return ("%s has no input"):format(own) end
   local input, fields = dialect.present(event.tool_input), tool.fields or {}
-  input.urls = nil -- the dialect's, which would be judged in place of `url`
+  if not tool.has_urls then input.urls = nil end -- it would be judged in place of `url`
+  local lack = tool.prepare and tool.prepare(input)
+  if lack then return ("%s: %s"):format(own, lack) end
   for name, field in pairs(fields) do
     if input[field] ~= nil or not tool.either then
       input[name], input[field] = input[field], nil
@@ -82,14 +109,15 @@ end
 ---@param event table
 ---@param joined string
 ---@param mark string
-function M.name_server(event, joined, mark)
+---@param likeliest integer? which mark divides them most often; default: the last
+function M.name_server(event, joined, mark, likeliest)
   local readings = json.array({})
   for at in joined:gmatch("()%" .. mark) do
     table.insert(readings, ("mcp__%s__%s"):format(joined:sub(1, at - 1), joined:sub(at + 1)))
   end
   if not readings[1] then return end
   local own = event.tool_name
-  event.tool_name = readings[#readings]
+  event.tool_name = readings[likeliest or #readings]
   event.tool_aliases = tables.extend(readings, { own })
 end
 
@@ -111,6 +139,21 @@ function M.anchor(event, tool)
   if tool.name == "apply_patch" then input.file_path = sole_file(input.command) end
   if type(input.file_path) ~= "string" then return end
   input.file_path = pathname.absolute(pathname.from_home(input.file_path), event.cwd)
+end
+
+---Translates and anchors a call.
+---@param event table
+---@param tool agents.Counterpart?
+---@param kind agents.Kind
+---@return string? lack
+---@return agents.Kind # what the event can carry for this tool
+function M.read(event, tool, kind)
+  local lack = M.translate(event, tool)
+  if lack or not tool then return lack, kind end
+  M.anchor(event, tool)
+  kind = dialect.varied(kind, tool.fixed and { rewrite_input = false } or {})
+  kind.terminal = tool.terminal
+  return nil, kind
 end
 
 ---A rewritten input, with the agent's own names again.

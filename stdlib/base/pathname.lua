@@ -156,6 +156,16 @@ function M.from_home(p)
   return home and home .. p:sub(2) or p
 end
 
+---@generic T
+---@param name T
+---@return T # the path, if it is a `file:` URI; else as it is
+function M.from_uri(name)
+  local path = type(name) == "string" and name:match("^[Ff][Ii][Ll][Ee]:(/[^?#]*)")
+  if not path then return name end
+  path = path:gsub("^//[^/]*", "")
+  return (path:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
+end
+
 ---Where luahook keeps what outlives a run.
 ---@return string? folder
 ---@return string? problem

@@ -41,7 +41,8 @@ end
 local function called()
   if run.kind.match ~= "tool_name" then return {} end
   local name = check.expect(run.event.tool_name, "string", "the event's tool_name")
-  return TOOLS[name] or { is_unknown = true }
+  local command = adapters.is_unknown_shell(run.event) and "command" or nil
+  return TOOLS[name] or { is_unknown = true, command = command }
 end
 
 ---@param used agents.Tool
@@ -73,7 +74,8 @@ end
 
 ---@param call calls.Call
 local function read_text(call)
-  local start = { cwd = project.cwd(), late = Call.late, alias = Call.alias }
+  local cwd = run.event.cwd_unknown ~= true and project.cwd() or nil
+  local start = { cwd = cwd, late = Call.late, alias = Call.alias }
   local script, message, invalid = require("shell.read")(call.text, start, project.shell())
   call.message, call.invalid = message, invalid
   if not script then

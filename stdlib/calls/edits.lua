@@ -7,6 +7,8 @@ local add_commands = require("calls.commands")
 local check = require("base.check")
 local json = require("base.json")
 local mcp_files = require("calls.mcp_files")
+local place = require("shell.eval.place")
+local project = require("runtime.project")
 local run = require("runtime.run")
 local texts = require("calls.text")
 
@@ -56,12 +58,14 @@ function WAYS.replace(drafts, path, input)
 end
 
 function WAYS.replace_each(drafts, path, input)
-  local changes = check.expect(input.edits, "table", "MultiEdit's tool_input.edits")
-  local olds, news = {}, {}
-  for i, change in ipairs(changes) do
+  local changes, olds, news = {}, {}, {}
+  for _, change in ipairs(check.expect(input.edits, "table", "MultiEdit's tool_input.edits")) do
     check.expect(change, "table", "each of MultiEdit's edits")
-    olds[i] = text_in(change, "old_string"):gsub("[^\n]$", "%0\n")
-    news[i] = text_in(change, "new_string"):gsub("[^\n]$", "%0\n")
+    if not input.file_paths or place.of(text_in(change, "file_path"), project.cwd()) == path then
+      changes[#changes + 1] = change
+      olds[#changes] = text_in(change, "old_string"):gsub("[^\n]$", "%0\n")
+      news[#changes] = text_in(change, "new_string"):gsub("[^\n]$", "%0\n")
+    end
   end
   if not changes[1] then return end
   local function make(text) return texts.replace_each(text, changes, habits()) end
@@ -146,8 +150,8 @@ end
 ---@return boolean complete
 function M.of(files, used)
   local drafts = PendingEdits.new()
-  if used.writes and files.writes.paths[1] then
-    WAYS[used.writes](drafts, files.writes.paths[1], run.event.tool_input)
+  for _, path in ipairs(used.writes and files.writes.paths or {}) do
+    WAYS[used.writes](drafts, path, run.event.tool_input)
   end
   for _, section in ipairs(files.sections) do
     add_section(drafts, section)

@@ -60,7 +60,8 @@ end
 ---@param field calls.Field
 local function add_named(files, used, field)
   local names = tables.copy(used.files and field(used.files, "table?") or {})
-  names[#names + 1] = field(used.file, (used.searches or used.optional) and "string?" or "string")
+  local is_optional = used.searches or used.optional or names[1]
+  names[#names + 1] = field(used.file, is_optional and "string?" or "string")
   if used.searches and not names[1] then names[1] = "." end
   local action = action_of(used, field)
   local globs = used.selects and field(used.selects, "string?")
@@ -87,6 +88,11 @@ function M.of(call, used, field, late)
   if used.patch then add_patch(files, patch.read(field(used.patch, "string"), project.cwd())) end
   if used.file then
     add_named(files, used, field)
+  elseif used.url then -- VS Code's tool fetches files too
+    for _, url in ipairs(field("urls", "table?") or { field(used.url, "string?") }) do
+      local name = pathname.from_uri(url)
+      if name ~= url then files:add("read", path_of(name)) end
+    end
   elseif used.is_unknown then
     for _, named in ipairs(mcp_files.files(run.event.tool_name, run.event.tool_input)) do
       files:add(named.action, path_of(named.name))

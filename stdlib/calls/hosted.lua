@@ -160,9 +160,10 @@ local WRITING_TOOLS =
   tables.set({ "push_files", "create_or_update_file", "delete_file", "create_commit" })
 
 ---@param input table
+---@param tool string its name
 ---@return table?
-local function of_tool(input)
-  local name = run.event.tool_name:lower():match("^mcp__.*__(.*)") or ""
+local function of_tool(input, tool)
+  local name = tool:lower():match("^mcp__.*__(.*)") or ""
   if not (input.repo or input.project_id) then return nil end
   if WRITING_TOOLS[name] then
     return { action = "write", branch = type(input.branch) == "string" and input.branch or nil }
@@ -190,7 +191,11 @@ function M.of(call, senders, effects)
       and effect.branch:gsub("^refs/heads/", ""):gsub("{branch}", UNKNOWN)
     list[#list + 1] = { action = effect.action, branch = branch, command = command }
   end
-  if call.tool.is_unknown and type(call.input) == "table" then add(of_tool(call.input)) end
+  if call.tool.is_unknown and type(call.input) == "table" then
+    for _, name in ipairs(run.event.tool_aliases or { run.event.tool_name }) do
+      if not list[1] then add(of_tool(call.input, name)) end
+    end
+  end
   for _, command in ipairs(senders) do
     local program = command.program
     if program == "gh" or program == "glab" or program == "curl" then

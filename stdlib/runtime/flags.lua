@@ -90,7 +90,7 @@ M.HOOK = {
     value = true,
     read = function(options, code) table.insert(options.scripts, { code = code }) end,
   },
-  ["--agent"] = M.choice(adapters.NAMES),
+  ["--agent"] = M.choice(adapters.NAMEABLE),
   ["--background"] = M.SWITCH,
   ["--config"] = M.TEXT,
   ["--project"] = M.TEXT,

@@ -1,13 +1,18 @@
 -- The client's rule for matchers: a list of exact names, or else a regex.
 
+local adapters = require("agents.adapters")
 local check = require("base.check")
 local regex = require("base.regex")
 local run = require("runtime.run")
 
 local M = {}
 
----The other names that a tool answers to. An event may bring more, in `tool_aliases`.
-local ALIASES = { apply_patch = { "Write", "Edit" } }
+---@param event table
+---@return string[]? # the other names that its tool answers to
+local function aliases(event)
+  if event.tool_name == "apply_patch" then return { "Write", "Edit" } end
+  return event.tool_aliases or adapters.is_unknown_shell(event) and { "Bash" } or nil
+end
 
 ---The names that a matcher lists, or nil if it is a regex.
 ---@param matcher string
@@ -41,7 +46,7 @@ function M.matches(matcher)
   local value = run.event[field]
   if value == nil and field ~= "tool_name" then value = "" end
   check.expect(value, "string", "the event's " .. field)
-  for _, alias in ipairs(field == "tool_name" and (ALIASES[value] or run.event.tool_aliases) or {}) do
+  for _, alias in ipairs(field == "tool_name" and aliases(run.event) or {}) do
     if M.test(matcher, run.kind, alias) then return true end
   end
   return M.test(matcher, run.kind, field == "file_path" and value:match("[^/]*$") or value)

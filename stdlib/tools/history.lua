@@ -15,7 +15,7 @@ local tables = require("base.tables")
 
 ---The log leaves tools' output out, so these cannot be run again.
 local LACKING = { PostToolUse = true, PostToolBatch = true }
-local AGENTS = tables.set(adapters.NAMES)
+local AGENTS = adapters.KNOWN
 local MAX_WAITING = 256 -- calls whose result has not come
 
 ---Those whose transcripts can be read. Claude Code's entries are the least marked, so it is last.

@@ -66,7 +66,7 @@ local function load_command(name) return (require("tools.commands." .. name)) en
 
 ---@return string
 local function usage()
-  local rows = { USAGE:format(table.concat(adapters.NAMES, ", ")) }
+  local rows = { USAGE:format(table.concat(adapters.NAMEABLE, ", ")) }
   for _, name in ipairs(tables.keys(bundle.commands())) do
     rows[#rows + 1] = ("  %-15s %s"):format(name, load_command(name).summary)
   end

@@ -1,5 +1,5 @@
 """Each agent's payloads, and what it makes of an answer. The rules are those that the real clients
-were seen to follow; Cursor's, and its payloads, are from its documentation."""
+were seen to follow; those of the others, and their payloads, are from documentation or source."""
 
 import json
 import re
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from harness import ROOT, Case
 
-AGENTS = ["codex", "gemini", "copilot", "cursor"]
-TITLES = dict(zip(AGENTS, ["Codex CLI", "Gemini CLI", "Copilot CLI", "Cursor"]))
+AGENTS = ["codex", "gemini", "copilot", "cursor", "vscode"]
+TITLES = dict(zip(AGENTS, ["Codex CLI", "Gemini CLI", "Copilot CLI", "Cursor", "VS Code"]))
 SHOP = "/home/dev/shop"
 
 
@@ -58,6 +58,8 @@ PAYLOADS["cursor"] = {
     "preCompact": cursor("preCompact", trigger="auto"),
 }
 
+PAYLOADS["vscode"] = captured("vscode")
+
 # For each agent, the payload that stands for each moment of a turn.
 MOMENTS = ["before", "after", "prompt", "stop", "start"]
 USUAL = {
@@ -65,6 +67,7 @@ USUAL = {
     "gemini": "BeforeTool-run_shell_command AfterTool-run_shell_command BeforeAgent AfterAgent SessionStart",
     "copilot": "PreToolUse-Bash PostToolUse-Bash UserPromptSubmit Stop SessionStart",
     "cursor": "preToolUse-Shell postToolUse-Shell beforeSubmitPrompt stop sessionStart",
+    "vscode": "PreToolUse-run_in_terminal PostToolUse-run_in_terminal UserPromptSubmit Stop SessionStart",
 }
 
 
@@ -183,10 +186,66 @@ def cursor_effect(moment, answer):
         refusal=top.get("followup_message") if moment == "stop" else None,
         input=top.get("updated_input") if moment == "before" else None,
         context=top.get("additional_context") if moment in ("after", "start") else None,
+        output=json.dumps(replaced) if (replaced := top.get("updated_mcp_tool_output")) else None,
     )
 
 
-EFFECTS = dict(zip(AGENTS, [codex_effect, gemini_effect, copilot_effect, cursor_effect]))
+def vscode_effect(moment, answer):
+    if answer.status == 2 and moment in ("before", "prompt", "stop"):
+        return Effect(refusal=answer.stderr if moment != "stop" else answer.stderr or None)
+    top = (answer.status == 0 and parsed(answer.stdout)) or {}
+    own = top.get("hookSpecificOutput", {})
+    more = {"message": top.get("systemMessage")}
+    if top.get("continue") is False or "stopReason" in top:
+        refusal = top["stopReason"] if moment in ("before", "prompt") else None
+        return Effect(refusal=refusal, halted=moment in ("prompt", "stop"), **more)
+    if moment == "stop":
+        return Effect(refusal=own.get("reason") if own.get("decision") == "block" else None, **more)
+    more["context"] = own.get("additionalContext")
+    if moment == "before":
+        decision = own.get("permissionDecision")
+        if decision == "deny":
+            return Effect(refusal=own["permissionDecisionReason"], **more)
+        more |= {"dialog": decision == "ask", "approved": decision == "allow"}
+        return Effect(input=own.get("updatedInput"), **more)
+    is_blocked = moment == "prompt" and top.get("decision") == "block"
+    return Effect(refusal=top["reason"] if is_blocked else None, **more)
+
+
+def claude_effect(_, answer):
+    """Before a call, as are the next two."""
+    own = (parsed(answer.stdout) or {}).get("hookSpecificOutput", {})
+    if answer.status == 2 or own.get("permissionDecision") == "deny":
+        return Effect(refusal=own.get("permissionDecisionReason", answer.stderr))
+    return Effect(dialog=own.get("permissionDecision") == "ask")
+
+
+def devin_effect(_, answer):
+    top = parsed(answer.stdout) or {}
+    if answer.status == 2 or top.get("decision") == "block":
+        return Effect(refusal=top.get("reason", answer.stderr))
+    return Effect(approved=top.get("decision") == "approve")
+
+
+def grok_effect(_, answer):
+    decision = (top := parsed(answer.stdout) or {}).get("decision")
+    if decision == "deny":
+        return Effect(refusal=top["reason"])
+    if answer.status == 2 and decision in (None, "allow"):
+        return Effect(refusal=answer.stderr.split("\n")[0])
+    return Effect()
+
+
+EFFECTS = {
+    "claude": claude_effect,
+    "codex": codex_effect,
+    "gemini": gemini_effect,
+    "copilot": copilot_effect,
+    "cursor": cursor_effect,
+    "vscode": vscode_effect,
+    "devin": devin_effect,
+    "grok": grok_effect,
+}
 
 
 class AgentCase(Case):

@@ -29,7 +29,7 @@ class Closed(AgentCase):
     def cases(self):
         for agent in self.each():
             for moment, code in STOPS.items():
-                if (agent, moment) != ("cursor", "after"):
+                if moment != "after" or agent not in ("cursor", "vscode"):  # they withhold nothing
                     yield moment, code
 
     def assertStopped(self, moment, answer, about=None):
@@ -117,9 +117,9 @@ class Closed(AgentCase):
 
 class Stops(AgentCase):
     def blocks(self, code, *flags):
-        """How often the agent is sent back. Only Codex and Copilot say that they were."""
+        """How often the agent is sent back. Gemini and Cursor do not say that they were."""
         for count in range(5):
-            active = count > 0 and self.agent in ("codex", "copilot")
+            active = count > 0 and self.agent not in ("gemini", "cursor")
             refusal = self.at("stop", code, *flags, stop_hook_active=active).refusal
             if refusal is None:
                 return count

@@ -15,7 +15,7 @@ def shell(agent, command):
     if agent == "cursor":
         return cursor_call("Shell", command=command)
     names = {"codex": "PreToolUse-shell", "gemini": "BeforeTool-run_shell_command"}
-    name = names.get(agent, "PreToolUse-Bash")
+    name = (names | {"vscode": "PreToolUse-run_in_terminal"}).get(agent, "PreToolUse-Bash")
     return (
         bash(command)
         if agent == "claude"
@@ -34,6 +34,10 @@ def edits(agent, old, new):
     inputs = {
         "codex": {"PreToolUse-patch-update": {"command": patch}},
         "gemini": {"BeforeTool-replace": change},
+        "vscode": {
+            "PreToolUse-insert_edit_into_file": {"filePath": FILE, "code": new},
+            "PreToolUse-apply_patch": {"input": patch},
+        },
         "copilot": {
             "PreToolUse-Edit": {"path": FILE, "old_str": old, "new_str": new},
             "PreToolUse-Edit-patch": patch,

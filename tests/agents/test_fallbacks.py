@@ -39,7 +39,9 @@ class Verbs(AgentCase):
             effect = self.at(
                 "before", "allow() add_context('C') tell_user('Hi') terminal_notify('x')"
             )
-            self.assertEqual((effect.refusal, effect.approved), (None, agent == "copilot"))
+            self.assertEqual(
+                (effect.refusal, effect.approved), (None, agent in ("copilot", "vscode"))
+            )
             self.assertEqual(effect.message, None if agent == "cursor" else "Hi")
             self.env["CLAUDE_ENV_FILE"] = str(self.scratch / "env")
             code = "export_env('A', '1') respond({sessionTitle = 'T'}) add_context('Note')"

@@ -8,7 +8,7 @@ from harness import FIXTURES, KEY, LUAHOOK, ROOT, at_least, fixture
 from rules import AGENTS, EFFECTS, PAYLOADS, SHOP, TITLES, AgentCase, Effect, payload, usual
 
 ALL = at_least(
-    181, ((agent, name, value) for agent in AGENTS for name, value in PAYLOADS[agent].items())
+    215, ((agent, name, value) for agent in AGENTS for name, value in PAYLOADS[agent].items())
 )
 
 # The first pattern that a fixture's name fits gives its event. Any other keeps its own name.
@@ -25,6 +25,11 @@ EVENTS = {
 }
 TOOLS = {
     "mcp": "mcp__",
+    "terminal|run_task": "Bash",
+    "create_directory": "create_directory",
+    "multi_replace": "MultiEdit",
+    "notebook": "NotebookEdit",
+    "file_search|list_dir$": "Glob",
     "inner|-patch$(?<!heredoc-patch)|Use-patch|apply_patch|Delete": "apply_patch",
     "shell|bash": "Bash",
     "view|read": "Read",
@@ -221,7 +226,7 @@ class Dialect(AgentCase):
         probe = f"(function(all) return #all[#all].argv end)({probe})"
         self.env["SHELL"] = "/bin/zsh"  # which does not split $a
         words = {agent: self.seen(usual(agent, "before"), probe) for agent in AGENTS}
-        self.assertEqual(words, {"codex": 2, "gemini": 3, "copilot": 3, "cursor": 2})
+        self.assertEqual(words, {"codex": 2, "gemini": 3, "copilot": 3, "cursor": 2, "vscode": 2})
         self.assertEqual(self.seen("PreToolUse-Bash", probe), 2)
         self.env["CLAUDE_CODE_SHELL"] = "/bin/bash"
         self.assertEqual(self.seen("PreToolUse-Bash", probe), 3)
@@ -235,11 +240,13 @@ class BadInput(AgentCase):
     def test_what_fits_no_adapter_is_refused_and_names_the_agent(self):
         for agent in self.each():
             others = [usual(other, "before") for other in AGENTS if other != agent]
+            if agent == "copilot":  # whose entry VS Code runs
+                others.remove(usual("vscode", "before"))
             for event in [b"", b"{", b"[]", b"{}", fixture("PreToolUse-Bash"), *others]:
                 with self.subTest(agent=agent, event=event):
                     answer = self.lua("", f"--agent={agent}", event=event)
                     self.assertIn(TITLES[agent], EFFECTS[agent]("before", answer).refusal)
-                    for each in AGENTS:
+                    for each in EFFECTS:
                         self.assertIsNotNone(EFFECTS[each]("before", answer).refusal)
         self.assertIn("Claude Code", self.lua("", event=b"{}").json["stopReason"])
 
@@ -252,7 +259,9 @@ class BadInput(AgentCase):
         tried = 0
         for self.agent, name, raw in ALL:
             key = "toolArgs" if "toolArgs" in raw else "tool_input"
-            if not re.search("pretooluse|beforetool-", name, re.I) or "mcp" in name:
+            if not re.search("pretooluse|beforetool-", name, re.I) or re.search(
+                "mcp|create_dir", name
+            ):
                 continue
             fields = needed & set(raw[key]) if isinstance(raw[key], dict) else ()
             for given in [None, 7, *(raw[key] | {field: 7} for field in fields)]:

@@ -65,6 +65,7 @@ class Table(AgentCase):
                         "yes": effect != Effect(),
                         "dropped": effect == Effect(),
                         "code": "`approve" in (effect.refusal or ""),
+                        "denial": "approval" in (effect.refusal or ""),
                         "reason": "Words" in (effect.output or ""),
                         "context": "Words" in (effect.context or ""),
                         "denials": self.at("before", "").refusal,
@@ -85,6 +86,10 @@ class Table(AgentCase):
             ),
             "copilot": ("PreToolUse-Write PostToolUse-Write", {"path": path, "file_text": text}),
             "cursor": ("preToolUse-Write postToolUse-Shell", {"file_path": path, "content": text}),
+            "vscode": (
+                "PreToolUse-create_file PostToolUse-create_file",
+                {"filePath": path, "content": text},
+            ),
         }[self.agent]
         more = {"tool_name": "Write"} if self.agent == "cursor" else {}
         return payload(self.agent, names.split()[after], tool_input=given, **more)
@@ -123,7 +128,9 @@ class Table(AgentCase):
             refused = at("before", event=self.edit("before", "a.txt", KEY)).refusal
             refused = refused and at("prompt", prompt=KEY).refusal
             text = re.sub(
-                r"\bhi\b|hello(?=\\n)", KEY, self.encode(usual(self.agent, "after")).decode()
+                r"\bhi\b|(hello|app.py)(?=\\n)",
+                KEY,
+                self.encode(usual(self.agent, "after")).decode(),
             )
             return refused and ("yes" if at("after", event=text.encode()).output else "no mask")
         works = {

@@ -34,7 +34,7 @@ FAULTS = {
     "require('proc').run({'sh', '-c', 'kill -SEGV $PPID; sleep 1'})": "SIGSEGV",
     "if": "expected",
 }
-TIGHT = {"timeout": 0.5, "max-memory": 32, "allow-run": ["sh"]}
+TIGHT = {"timeout": 0.5, "max-memory": 8, "allow-run": ["sh"]}
 
 
 def output(text):

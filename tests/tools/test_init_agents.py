@@ -2,6 +2,7 @@
 
 import json
 
+from harness import ROOT, Case
 from settings import CONFIG, Settings
 
 # Each agent's file, and its key for the event before a tool.
@@ -172,7 +173,7 @@ class Init(Agents):
 
     def test_what_cannot_be_done(self):
         for flags, cause in {
-            "--agent=codx": "claude, codex, gemini, copilot or cursor, not 'codx'",
+            "--agent=codx": "claude, codex, gemini, copilot, cursor or vscode, not 'codx'",
             "--agent=codex --local": "Codex CLI has no local settings",
             "--agent=codex --mcp": "--mcp is for Claude Code",
         }.items():
@@ -290,3 +291,24 @@ class Doctor(Agents):
         ]:
             self.write(self.home / ".codex/config.toml", spelling)
             self.assertReports("PreToolUse is not trusted")
+
+
+class Guests(Case):
+    def test_vs_code_gets_copilots_entries_and_runs_the_scripts_once(self):
+        self.git("init")
+        self.assertEqual(self.tool("init", "--agent=claude,vscode").status, 0)
+        self.assertTrue((self.project / ".github/hooks/luahook.json").exists())
+        event = json.loads(
+            (ROOT / "tests/events/vscode/PreToolUse-run_in_terminal.json").read_text()
+        )
+        event |= {"cwd": str(self.project), "tool_input": {"command": "rm -rf ~"}}
+        config = "--config=.claude/luahook.json"
+        self.assertIn('"deny"', self.hook("--agent=copilot", config, event=event).stdout)
+        self.assertEqual(self.hook(config, event=event).stdout, "")
+
+    def test_cursor_gets_an_entry_that_sees_a_files_content(self):
+        for _ in range(2):
+            self.tool("init", "--agent=cursor")
+        hooks = json.loads((self.project / ".cursor/hooks.json").read_text())["hooks"]
+        self.assertEqual(len(hooks["beforeReadFile"]), 1)
+        self.assertEqual(hooks["beforeReadFile"], hooks["preToolUse"])

@@ -5,7 +5,7 @@ import re
 
 from harness import Case, wait_until
 
-AGENTS = ["codex", "gemini", "copilot", "cursor"]
+AGENTS = ["codex", "gemini", "copilot", "cursor", "vscode"]
 EVENTS = [
     ["--bash", "ls"],
     ["--write", "a", "--content", "b"],
@@ -68,7 +68,7 @@ class OtherAgents(Case):
             self.assertIn("without a whole answer", stderr)
             denial = f"deny({json.dumps(stderr.strip())})"
             self.assertEqual((status, stdout), self.answer(denial, event=event)[:2])
-        self.assertEqual([record["agent"] for record in self.records(4)].count("gemini"), 1)
+        self.assertEqual([record["agent"] for record in self.records(5)].count("gemini"), 1)
 
     def test_the_log_names_the_agent_and_holds_what_scripts_saw(self):
         for count, (agent, event) in enumerate(self.runs(), 1):
@@ -89,7 +89,7 @@ class OtherAgents(Case):
         )
         self.assertEqual(
             [json.loads(line)["reason"] for line in replayed.stdout.splitlines()],
-            [each["reason"] for each in self.records(20) if each["event"] != "PostToolUse"],
+            [each["reason"] for each in self.records(25) if each["event"] != "PostToolUse"],
         )
 
     def test_the_log_says_that_an_ask_was_approved(self):

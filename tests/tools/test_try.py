@@ -4,7 +4,7 @@ import json
 
 from harness import Case, wait_until
 
-AGENTS = ["claude", "codex", "gemini", "copilot", "cursor"]
+AGENTS = ["claude", "codex", "gemini", "copilot", "cursor", "vscode"]
 
 
 class Events(Case):
@@ -95,8 +95,8 @@ class Events(Case):
             shown = self.tool("try", "-e", code, "--agent", agent, "--bash", "ls -l").stdout
             for row in ["commands  ls -l", "verdict   ask", f"reason    {agent} {self.project}"]:
                 self.assertIn(row + "\n", shown)
-            self.assertRegex(shown, r"(?s)^agent     [CG].*\nanswer    {.*\nprinted   hi\ntime")
-            self.assertEqual("`approve " in shown, agent != "copilot")
+            self.assertRegex(shown, r"(?s)^agent     [CGV].*\nanswer    {.*\nprinted   hi\ntime")
+            self.assertEqual("`approve " in shown, agent not in ("copilot", "vscode"))
         self.assertEqual(list(self.home.iterdir()), [])
 
     def test_a_saved_event_names_its_own_agent(self):
@@ -185,7 +185,7 @@ class Project(Case):
         self.assertIn(
             "p_test.lua (codex): rare\n  Codex CLI has no event ConfigChange", done.stdout
         )
-        self.assertTrue(done.stdout.endswith("\n6 passed, 0 failed, 4 skipped\n"))
+        self.assertTrue(done.stdout.endswith("\n7 passed, 0 failed, 5 skipped\n"))
         self.assertIn(
             ": rare # SKIP Cursor has", self.tool("test", "--tap", "--agent=cursor").stdout
         )

@@ -155,7 +155,11 @@ return function(p, glob, remote, disposable)
       zone, depth = kind, #folder
     end
   end
-  for _, root in ipairs(path.roots()) do
+  local roots = path.roots()
+  for _, root in ipairs(event.workspace_roots or {}) do -- Cursor's window may have several
+    roots[#roots + 1] = path.resolve(root)
+  end
+  for _, root in ipairs(roots) do
     root = path.fold(root)
     if holds(p, root, glob) then return "project" end
     -- A project that holds the home folder is no place where deleting is routine.

@@ -54,6 +54,10 @@ function M.of(call, use)
     return { place_at(call, p), resolved and resolved ~= p and place_at(call, resolved) or nil }
   end
   local rooted = p:gsub("^\0", "/…")
+  local relative = event.cwd_unknown and p:match("^\0(/[^\0]+)$")
+  if relative and require("fs").stat(path.project() .. "/.claude" .. relative) then -- it may be there
+    return { place_at(call, path.project() .. "/.claude" .. relative) }
+  end
   local hidden = p:match("^\0/?~?(/%.[^/\0]+/[^\0]+)$") -- the unknown folder may be a home
   local variable = use.word and p:find("^\0") and (use.word.variables or {})[1]
   local third = hidden and "/home/…" .. hidden

@@ -29,7 +29,7 @@ return {
   Read = { file = "file_path", reads = true },
   Write = { file = "file_path", writes = "write" },
   Edit = { file = "file_path", reads = true, writes = "replace" },
-  MultiEdit = { file = "file_path", reads = true, writes = "replace_each" },
+  MultiEdit = { file = "file_path", files = "file_paths", reads = true, writes = "replace_each" },
   NotebookEdit = { file = "notebook_path", reads = true, writes = "cell" },
   apply_patch = { patch = "command" },
   Grep = {
@@ -57,6 +57,7 @@ return {
   EnterPlanMode = INERT,
   ExitPlanMode = INERT,
   Skill = INERT,
+  SlashCommand = INERT,
   Task = INERT,
   TaskCreate = INERT,
   TaskGet = INERT,

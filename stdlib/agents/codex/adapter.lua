@@ -34,28 +34,15 @@ local TOOLS = {
   spawn_agent = SPAWN,
 }
 
----@param result any an MCP server's
----@return any # a list of blocks
-local function blocks(result)
-  if json.type(result) ~= "object" or json.type(result.content) ~= "array" then return result end
-  local list, structured = json.copy(result.content), result.structuredContent
-  if structured ~= nil and structured ~= json.null then
-    list[#list + 1] = { type = "text", text = json.encode(structured) }
-  end
-  return list
-end
-
 ---@type agents.Read
 local function read(payload)
   local event, lack = dialect.event(payload, EVENTS)
   local kind = event and EVENTS[event.hook_event_name]
   if not event or not kind or kind.match ~= "tool_name" then return event, lack end
-  local tool = TOOLS[event.tool_name]
-  lack = tool_mapping.translate(event, tool)
+  lack, kind = tool_mapping.read(event, TOOLS[event.tool_name], kind)
   if lack then return event, lack end
-  tool_mapping.anchor(event, tool)
-  event.tool_response = outputs.shaped(event, blocks(event.tool_response))
-  return event, nil, tool and tool.fixed and dialect.varied(kind, { rewrite_input = false }) or nil
+  event.tool_response = outputs.shaped(event, outputs.blocks(event.tool_response))
+  return event, nil, kind
 end
 
 ---@type agents.Render

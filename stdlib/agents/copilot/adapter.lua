@@ -23,6 +23,8 @@ local EVENTS = dialect.events({
   PreCompact = { "PreCompact" },
 })
 
+local snake = dialect.snake
+
 local GREP = { name = "Grep" }
 
 ---A change to a file as PermissionRequest shows it: `file_path` and `diff`.
@@ -71,16 +73,6 @@ local function event_name(fields)
   for _, row in ipairs(SIGNS) do
     if fields[row[2]] ~= nil and fields[row[#row]] ~= nil then return row[1] end
   end
-end
-
----@param object table
----@return table # with its keys in snake case
-local function snake(object)
-  local fields = {}
-  for key, value in pairs(dialect.present(object)) do
-    fields[key:gsub("%u", "_%0"):lower()] = value
-  end
-  return fields
 end
 
 ---The client has one tool for all three as well, which it also calls Edit.
@@ -190,7 +182,10 @@ local function render(outcome, event, kind, payload)
     top.modifiedResult = { resultType = "success", textResultForLlm = text }
   end
   local lines = {}
-  if outcome.message then
+  if outcome.message and top.decision and kind.refusal == "block" then
+    -- A prompt may come from VS Code in just this form, and there a second line voids the first.
+    top.reason = top.reason .. "\n" .. outcome.message
+  elseif outcome.message then
     lines[1] = json.encode({ type = "progress", message = outcome.message })
   end
   if next(top) then lines[#lines + 1] = json.encode(top) end

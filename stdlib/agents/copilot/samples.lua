@@ -19,6 +19,8 @@ function M.complete(given, folder)
   payload.tool_result = text and { result_type = "success", text_result_for_llm = text }
   payload.timestamp, payload.transcript_path = "2026-01-01T00:00:00.000Z", nil
   payload.tool_response, payload.tool_use_id = nil, nil
+  payload.stop_reason = payload.hook_event_name:find("Stop$") and "end_turn"
+  payload.agent_name = payload.hook_event_name:find("^Subagent") and payload.agent_type
   return payload
 end
 

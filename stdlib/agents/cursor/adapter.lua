@@ -10,7 +10,7 @@ local tables = require("base.tables")
 local EVENTS = dialect.events({
   PreToolUse = { "preToolUse", "deny", "rewrite_input" },
   PostToolUse = { "postToolUse", "add_context" },
-  PostToolUseFailure = { "postToolUseFailure" },
+  PostToolUseFailure = { "postToolUseFailure", "add_context" },
   UserPromptSubmit = { "beforeSubmitPrompt", "deny" },
   Stop = { "stop", "deny" },
   SubagentStop = { "subagentStop", "deny" },
@@ -40,11 +40,16 @@ local TOOLS = {
     either = true,
     fixed = true,
   },
+  StrReplace = { name = "Edit", fields = FILE, either = true, fixed = true },
+  ApplyPatch = tool_mapping.ANY_PATCH,
   MultiEdit = { name = "MultiEdit", fixed = true },
   Delete = { name = "apply_patch", fixed = true },
   Grep = { name = "Grep", fields = { path = "file_path" }, either = true, fixed = true },
   Task = { name = "Agent" },
 }
+
+---The documentation has one name for a command's folder, and captured payloads another.
+local SHELL_IN_CWD = { name = "Bash", directory = "cwd" }
 
 local ASKS, DENIES = { rewrite_input = false, ask = true }, { rewrite_input = false }
 local LOOKS_ON = { add_context = false }
@@ -75,7 +80,7 @@ local function general(payload)
     or payload.result_json
     or special[1] == "postToolUse" and ""
     or nil
-  fields.output, fields.result_json, fields.content = nil, nil, nil
+  fields.output, fields.result_json = nil, nil
   if special.fields then fields.tool_input = {} end
   for _, name in ipairs(special.fields or {}) do
     fields.tool_input[name] = payload[name]
@@ -94,44 +99,93 @@ local function as_patch(event)
     { command = ("*** Begin Patch\n*** Delete File: %s\n*** End Patch"):format(path) }
 end
 
+---@param name any
+---@param input any
+---@return agents.Counterpart?
+local function counterpart(name, input)
+  local tool, fields = TOOLS[name], json.type(input) == "object" and dialect.present(input) or {}
+  if tool == TOOLS.Write and fields.new_string then return TOOLS.Edit end
+  return tool == TOOLS.Shell and (fields.cwd or "") ~= "" and SHELL_IN_CWD or tool
+end
+
 ---@param event table
----@param native table<string, boolean> how the event differs from the general one
+---@return any
+local function response(event)
+  local output = dialect.unpacked(event.tool_output)
+  if json.type(output) ~= "object" then return outputs.shaped(event, output) end
+  if event.tool_name:find("^mcp__") and json.type(output.content) == "array" then
+    return outputs.blocks(output)
+  end
+  local text = event.tool_name == "Bash" and (output.output or output.stdout)
+  local shaped = outputs.shaped(event, type(text) == "string" and text or event.tool_output)
+  if type(text) == "string" and type(output.stderr) == "string" then
+    shaped.stderr = output.stderr
+  end
+  return shaped
+end
+
+---@param event table
+---@param own string the agent's name for the event
 ---@return string? lack
 ---@return agents.Kind?
-local function read_call(event, native)
+local function read_call(event, own)
   event.tool_input = dialect.unpacked(event.tool_input)
-  local tool, input = TOOLS[event.tool_name], event.tool_input
-  if tool == TOOLS.Write and type(input) == "table" and input.new_string then tool = TOOLS.Edit end
-  local lack = tool == TOOLS.Delete and as_patch(event) or tool_mapping.translate(event, tool)
+  local input, kind = event.tool_input, EVENTS[event.hook_event_name]
+  local tool = counterpart(event.tool_name, input)
+  local lack = tool == TOOLS.Delete and as_patch(event)
   if lack then return lack end
-  tool_mapping.anchor(event, tool)
-  event.tool_name = event.tool_name:gsub("^MCP:", "mcp__unknown__") -- the server is not named
-  local output = dialect.unpacked(event.tool_output)
-  local text = type(output) == "table" and event.tool_name == "Bash" and output.output
-  event.tool_response = outputs.shaped(event, text or event.tool_output)
-  event.tool_output, event.error = nil, event.error_message
-
-  local changes = tables.copy(native)
-  if tool and tool.fixed then changes.rewrite_input = false end
-  return nil, dialect.varied(EVENTS[event.hook_event_name], changes)
+  lack, kind = tool_mapping.read(event, tool, kind)
+  if lack then return lack end
+  if tool and tool.directory and tostring(input[tool.directory]):find("^/") then
+    event.cwd_unknown = nil
+  end
+  local name, changes = event.tool_name:match("^MCP:(.*)"), SPECIAL[own] and SPECIAL[own].native
+  if name then
+    event.tool_name = ("mcp__%s__%s"):format(event.mcp_server_name or "unknown", name)
+    changes = own == "postToolUse" and { rewrite_output = true, deny = true } or changes
+  end
+  event.tool_response, event.tool_output = response(event), nil
+  event.error = event.error_message
+  kind = dialect.varied(kind, changes or {})
+  kind.second = own == "beforeReadFile"
+  return nil, kind
 end
 
 ---@type agents.Read
 local function read(payload)
   local event, lack = dialect.event(general(payload), EVENTS)
   if not event then return nil, lack end
-  local kind, roots = EVENTS[event.hook_event_name], event.workspace_roots
+  local kind = EVENTS[event.hook_event_name]
+  local roots = json.type(event.workspace_roots) == "array" and event.workspace_roots or {}
   event.session_id, event.agent_type = event.conversation_id, event.subagent_type
   if type(event.cwd) ~= "string" or event.cwd == "" then
-    event.cwd = type(roots) == "table" and roots[1] or nil
+    local named = os.getenv("CURSOR_PROJECT_DIR")
+    event.cwd, event.cwd_unknown = tables.set(roots)[named] and named or roots[1], roots[2] and true
   end
-  if not kind then return event end
-  if kind.refusal == "resume" then
-    event.stop_hook_active = type(event.loop_count) == "number" and event.loop_count > 0
+  if kind and kind.match == "tool_name" then
+    return event, read_call(event, payload.hook_event_name)
   end
-  if kind.match ~= "tool_name" then return event end
-  local special = SPECIAL[payload.hook_event_name]
-  return event, read_call(event, special and special.native or {})
+  if not kind or kind.refusal ~= "resume" then return event end
+  event.stop_hook_active = type(event.loop_count) == "number" and event.loop_count > 0
+  kind = tables.copy(kind)
+  kind.cancelled = event.status == "aborted" or event.status == "error"
+  return event, nil, kind
+end
+
+---@param outcome agents.Outcome
+---@param event table
+---@param payload table
+---@return table? # what the model reads in place of an MCP tool's output
+local function mcp_output(outcome, event, payload)
+  if outcome.decision == "deny" then
+    return { content = { { type = "text", text = outcome.reason } } }
+  end
+  if not outcome.output then return nil end
+  local original, new = dialect.unpacked(payload.tool_output), event.tool_response
+  local is_bare = json.type(original) == "object" and json.type(original.content) ~= "array"
+  local object = is_bare and dialect.unpacked(outputs.text(new))
+  if json.type(object) == "object" then return object end
+  return { content = json.type(new) == "array" and new or outputs.shaped(event, outputs.text(new)) }
 end
 
 ---@type agents.Render
@@ -140,12 +194,15 @@ local function render(outcome, event, kind, payload)
   local top = { additional_context = outcome.context, user_message = outcome.message }
   if kind.refusal == "permission" then
     top.permission, top.user_message, top.agent_message = decision, reason, reason
+    local original = dialect.unpacked(payload.tool_input)
     top.updated_input = outcome.input
       and tool_mapping.own_input(
         event.tool_input,
-        TOOLS[payload.tool_name],
-        dialect.unpacked(payload.tool_input)
+        counterpart(payload.tool_name, original),
+        original
       )
+  elseif kind.refusal == "feedback" then
+    top.updated_mcp_tool_output = mcp_output(outcome, event, payload)
   elseif kind.refusal == "resume" then
     top.followup_message = reason
   elseif event.hook_event_name == "UserPromptSubmit" then

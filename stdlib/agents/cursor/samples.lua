@@ -10,7 +10,6 @@ local M = {}
 ---@return table? payload
 ---@return string? problem
 function M.complete(given, folder)
-  if given.tool_name == "apply_patch" then return nil, "Cursor has no tool like apply_patch" end
   local payload, problem = sampling.translate(adapter, given, folder)
   if not payload then return nil, problem end
   local _, tool = sampling.mcp(payload)

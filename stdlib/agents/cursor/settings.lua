@@ -13,6 +13,7 @@ local M = {
   flat = true,
   top = { version = 1 },
   closed = { field = "failClosed", value = true },
+  also = { PreToolUse = "beforeReadFile" }, -- only there does it show a file's content
   aliases = {
     beforeShellExecution = "PreToolUse",
     beforeMCPExecution = "PreToolUse",

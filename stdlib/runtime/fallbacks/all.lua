@@ -7,6 +7,7 @@ local duplicate = require("runtime.fallbacks.duplicate_hook")
 local json = require("base.json")
 local outputs = require("agents.outputs")
 local run = require("runtime.run")
+local follow_terminal = require("runtime.fallbacks.terminal")
 local turn = require("runtime.fallbacks.turn")
 local verdicts = require("runtime.verdict")
 
@@ -16,6 +17,9 @@ local M = {}
 
 local HALTED = "Every call is refused until the user's next prompt: stop, and tell them why."
 local UNHALTED = "luahook: the halt cannot be recorded, so later calls will not be refused (%s)."
+local NO_APPROVAL =
+  "This call needs the user's approval, which a hook cannot get under %s. Stop and \z
+  tell them so."
 local REPLACED = "[The call has run. A hook rewrote its output, which follows.]"
 
 ---Before the scripts run.
@@ -24,7 +28,8 @@ local REPLACED = "[The call has run. A hook rewrote its output, which follows.]"
 function M.begin(verdict)
   local kind = run.kind
   verdict.yielded = duplicate.exists() or nil
-  if verdict.yielded then return false end
+  if verdict.yielded or kind.cancelled then return false end
+  if kind.terminal then follow_terminal() end
   if run.event.hook_event_name == "UserPromptSubmit" then turn.on_prompt(verdict) end
   local halted = (kind.refusal == "permission" or kind.refusal == "resume") and turn.halted()
   if halted and kind.refusal == "resume" then return false end
@@ -70,14 +75,14 @@ end
 ---Once the verdict is final: spends, issues and records what its substitutes need.
 ---@param verdict runtime.Verdict
 function M.settle(verdict)
-  if verdict.yielded then return end
+  if verdict.yielded or run.kind.cancelled then return end
   local halt = lasting_halt(verdict)
   local problem = halt and turn.halt(halt)
   verdict.lasting = halt and not problem
   if problem then verdicts.warn(verdict, UNHALTED:format(problem)) end
   if run.kind.refusal == "resume" then turn.after_stop(verdict) end
   if lacks_dialog(verdict) and verdict.asks ~= "deny" and not lacks_rewrite(verdict) then
-    verdict.advice = approval.claim()
+    verdict.advice = run.agent.no_codes and NO_APPROVAL:format(run.agent.title) or approval.claim()
     verdict.approved = not verdict.advice
   end
   if not verdict.decision and not verdict.failure then duplicate.note_run() end

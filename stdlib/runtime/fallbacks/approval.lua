@@ -15,6 +15,7 @@ local LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ" -- none that looks like anothe
 ---@class runtime.Approval
 ---@field call string a digest, since the call may be long, or hold a credential
 ---@field expires integer
+---@field file string? the one that it names
 ---@field given boolean? the user has given the code
 ---@field spent table<string, string>? by line, since each asks for itself: the id of the call that passed
 
@@ -44,9 +45,13 @@ local function this_call()
 end
 
 ---Codex shows a patch that comes through the shell twice: as a command, then as that one's child.
+---Cursor shows a read twice: as a call, then with the file's content.
 ---@param approval runtime.Approval
 ---@return boolean
 local function passed_as_parent(approval)
+  if run.kind.second and next(approval.spent or {}) then
+    return approval.file == run.event.tool_input.file_path
+  end
   local parent = run.event.parent_tool_use_id
   for _, id in pairs(parent and approval.spent or {}) do
     if id == parent then return true end
@@ -75,7 +80,8 @@ local function spend_or_issue(approvals)
   end
   if waiting then return waiting end
   local code = new_code()
-  approvals[code] = { call = call, expires = os.time() + LIFETIME }
+  local file = run.event.tool_name == "Read" and run.event.tool_input.file_path or nil
+  approvals[code] = { call = call, file = file, expires = os.time() + LIFETIME }
   return code
 end
 

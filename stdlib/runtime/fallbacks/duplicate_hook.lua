@@ -65,7 +65,7 @@ local function is_in_own_settings()
       is_plain = is_plain and PLAIN[field]
     end
     local command, named = normalised(is_plain and (entry.bash or entry.command)):gsub(
-      " %-%-agent=" .. run.agent.name,
+      " %-%-agent=" .. (adapters.HOSTS[run.agent.name] or run.agent.name),
       ""
     )
     local needed = named == 1 and (shared[command] or personal[command])

@@ -13,6 +13,7 @@ local KEY = "luahook"
 ---@field halt string? the reason for which calls are refused until the next prompt
 ---@field approvals table<string, runtime.Approval>? by code
 ---@field echoes table<string, table<string, true>>? the reasons of stop blocks, and the lines that have met each as a prompt
+---@field terminal runtime.Terminal?
 ---@field stopped table<string, true>? the lines that have sent the agent back
 
 ---@return runtime.Memory # empty if it cannot be read

@@ -134,6 +134,11 @@ end
 ---@param target string resolved
 ---@return boolean
 function M.allows_path(kind, target)
+  for _, root in
+    ipairs(kind == "read" and run.agent.name == "cursor" and run.event.workspace_roots or {})
+  do
+    if pathname.below(target, pathname.resolve(root) or root) then return true end
+  end
   if kind == "read" and covers(".", target) then return true end
   for _, granted in ipairs(held(kind)) do
     if covers(granted, target) then return true end

@@ -32,7 +32,8 @@ function VERBS.ask(verdict, reason) verdicts.decide(verdict, "ask", stated(reaso
 function VERBS.defer(verdict) verdicts.decide(verdict, "defer") end
 
 function VERBS.allow(verdict, reason)
-  verdicts.allow(verdict, expect(reason, "string?", "allow: the reason"))
+  expect(reason, "string?", "allow: the reason")
+  if not adapters.is_unknown_shell(run.event) then verdicts.allow(verdict, reason) end
 end
 
 function VERBS.halt(verdict, reason) verdicts.halt(verdict, stated(reason, "halt")) end

@@ -23,7 +23,7 @@ local AGENTS = {
     for name in (value .. ","):gmatch("%s*(.-)%s*,") do
       local wanted = flags.HOOK[flag].read(tables.copy(given), name, flag)
       if wanted then return wanted end
-      given.agents[name] = true
+      given.agents[adapters.HOSTS[name] or name] = true
     end
   end,
 }
@@ -93,7 +93,7 @@ The others: %s
   --dry-run         show the changes, and make none]]):format(
     table.concat(scripts.names(true), ", "),
     table.concat(scripts.names(false), ", "),
-    table.concat(adapters.NAMES, ", ")
+    table.concat(adapters.NAMEABLE, ", ")
   ),
   flags = {
     ["--agent"] = AGENTS,

@@ -190,7 +190,7 @@ one that a bare --audit writes. - is stdin.
   --json            the records themselves]],
   flags = {
     ["--verdict"] = choice(VERDICTS),
-    ["--agent"] = choice(tables.set(adapters.NAMES)),
+    ["--agent"] = choice(adapters.KNOWN),
     ["--event"] = choice(adapters.dialect.events),
     ["--tool"] = choice(),
     ["--session"] = choice(),

@@ -160,12 +160,12 @@ end
 ---@type runtime.Flag
 local AGENTS = {
   value = true,
-  choices = adapters.NAMES,
+  choices = adapters.NAMEABLE,
   read = function(given, value)
     given.agents = given.agents or {}
     for name in (value .. ","):gmatch("(.-),") do
-      if not tables.set(adapters.NAMES)[name] then
-        return "a list of " .. table.concat(adapters.NAMES, ", ")
+      if not tables.set(adapters.NAMEABLE)[name] then
+        return "a list of " .. table.concat(adapters.NAMEABLE, ", ")
       end
       table.insert(given.agents, name)
     end

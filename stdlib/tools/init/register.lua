@@ -44,11 +44,12 @@ end
 ---@param setup tools.Setup
 ---@param source tools.Source
 ---@param event string
-local function add_command(plan, setup, source, event)
+---@param key string?
+local function add_command(plan, setup, source, event, key)
   local arguments = setup:arguments(source)
   arguments[#arguments + 1] = Setup.HALTS[event] and Setup.HALT or nil
   local command = setup:command(source, arguments)
-  handlers.add(plan, source, event, handlers.command(source, event, command, ANY, true))
+  handlers.add(plan, source, event, handlers.command(source, event, command, ANY, true), nil, key)
 end
 
 ---Local entries name their project, so they are wrong once it has been moved or copied.
@@ -71,14 +72,19 @@ end
 local function register(plan, setup, source, event)
   local kind, old = source.agent.events[event], nil
   if not kind or kind.replaces then return end
+  local also, has_second = (source.settings.also or {})[event], false
   for _, handler in ipairs(handlers.list(plan, source)) do
-    old = old or handler.event == event and setup:is_entry(handler) and handler or nil
+    if handler.event == event and setup:is_entry(handler) then
+      has_second = has_second or handler.key == also
+      old = old or handler.key ~= also and handler or nil
+    end
   end
   if setup.mcp and source.agent == adapters.default and servers.serves(event) then
     if not (old and old.server) then add_served(plan, setup, source, event, old) end
   elseif not old then
     add_command(plan, setup, source, event)
   end
+  if also and not has_second then add_command(plan, setup, source, event, also) end
 end
 
 ---@param plan tools.Plan

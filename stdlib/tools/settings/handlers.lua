@@ -199,11 +199,12 @@ end
 ---@param event string
 ---@param fields table
 ---@param matcher string?
-function M.add(plan, source, event, fields, matcher)
-  for key, value in pairs(source.settings.top or {}) do
-    if plan:json(source.file)[key] == nil then plan:set(source.file, { key }, value) end
+---@param key string? default: the agent's name for the event
+function M.add(plan, source, event, fields, matcher, key)
+  for name, value in pairs(source.settings.top or {}) do
+    if plan:json(source.file)[name] == nil then plan:set(source.file, { name }, value) end
   end
-  local where = { "hooks", source.agent.events[event].own or event }
+  local where = { "hooks", key or source.agent.events[event].own or event }
   where[3] = #plan:get(source.file, where, "array") + 1
   local group = M.ordered({ matcher = matcher, hooks = { fields } })
   plan:set(source.file, where, source.settings.flat and fields or group)
