@@ -2,7 +2,6 @@
 
 local adapters = require("agents.adapters")
 local audit = require("tools.fork.audit")
-local tables = require("base.tables")
 
 ---@class tools.Past
 ---@field event table
