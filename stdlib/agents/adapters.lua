@@ -3,7 +3,6 @@
 
 local claude = require("agents.claude.adapter")
 local json = require("base.json")
-local sender = require("agents.sender")
 local suggest = require("base.suggest")
 local tables = require("base.tables")
 
@@ -112,6 +111,17 @@ end
 ---@param name string
 ---@return agents.Adapter
 function M.named(name) return M.part({ name = name }, "adapter") end
+
+---@param payload table
+---@return string? # the agent that it is unmistakably from, if there is one
+local function sender(payload)
+  -- Most are plainly Claude Code's, and need not load the rest. Devin's tools are in lower case.
+  local is_usual = payload.prompt_id and payload.transcript_path and not payload.hookEventName
+  if is_usual and not (payload.tool_name and tostring(payload.tool_name):find("^%l")) then
+    return "claude"
+  end
+  return require("agents.sender")(payload)
+end
 
 ---Reads a payload, and has no other effect.
 ---@param payload any decoded

@@ -166,14 +166,4 @@ function M.from_uri(name)
   return (path:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
 end
 
----Where luahook keeps what outlives a run.
----@return string? folder
----@return string? problem
-function M.state_home()
-  local home = M.in_variable("HOME")
-  local base = M.in_variable("XDG_STATE_HOME") or home and home .. "/.local/state"
-  if base then return base .. "/luahook" end
-  return nil, "neither XDG_STATE_HOME nor HOME is set"
-end
-
 return M ---@lazy

@@ -5,9 +5,9 @@ local digest = require("base.digest")
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
-local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
+local state_home = require("base.state_home")
 local verdicts = require("runtime.verdict")
 
 local M = {}
@@ -40,7 +40,7 @@ end
 ---@param text string
 ---@param is_failure boolean
 function M.leave(script, text, is_failure)
-  local home = pathname.state_home()
+  local home = state_home()
   if not home then return end
   local name = ("%s/notices/%s-%s"):format(home, digest(project.roots()[1]), digest(text))
   for _ = 1, 2 do -- a run that finds the folder empty removes it

@@ -8,9 +8,9 @@ local dry_run = require("runtime.dry_run")
 local file = require("host.file")
 local host = require("host.answer")
 local notices = require("runtime.notices")
-local pathname = require("base.pathname")
 local run = require("runtime.run")
 local standby = require("runtime.standby")
+local state_home = require("base.state_home")
 local tables = require("base.tables")
 local texts = require("runtime.texts")
 local verdicts = require("runtime.verdict")
@@ -177,7 +177,7 @@ local function close()
   end
   run.job = run.options --[[@as runtime.Job]]
   run.script = nil
-  local waiting = not (run.outcome or run.options.dry_run) and pathname.state_home()
+  local waiting = not (run.outcome or run.options.dry_run) and state_home()
   if waiting and file.stat(waiting .. "/notices") then notices.deliver(waiting .. "/notices") end
   answer.close()
 end

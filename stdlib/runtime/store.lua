@@ -6,9 +6,9 @@ local digest = require("base.digest")
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
-local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
+local state_home = require("base.state_home")
 local verdicts = require("runtime.verdict")
 
 local FORMAT = 1
@@ -40,7 +40,7 @@ end
 local function locate(scope)
   local identity = scope == "project" and project.roots()[1]
     or check.expect(run.event.session_id, "string", "state.session: the event's session_id")
-  local home, problem = pathname.state_home()
+  local home, problem = state_home()
   return home and home .. "/" .. scope .. "s", problem or name_for(identity)
 end
 

@@ -8,6 +8,7 @@ local pathname = require("base.pathname")
 local project = require("runtime.project")
 local repositories = require("base.repository")
 local run = require("runtime.run")
+local state_home = require("base.state_home")
 local tables = require("base.tables")
 
 local M = {}
@@ -15,7 +16,7 @@ local M = {}
 local FORMAT = 1
 
 ---Known from the start, since `try` and `test` then move the state to a scratch folder.
-local HOME = pathname.state_home()
+local HOME = state_home()
 
 ---The list. There is none if the user has no home folder.
 M.FILE = HOME and HOME .. "/trusted.json"

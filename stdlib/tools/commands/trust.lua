@@ -7,6 +7,7 @@ local pathname = require("base.pathname")
 local Plan = require("tools.settings.plan")
 local project = require("runtime.project")
 local project_file = require("tools.settings.project_file")
+local state_home = require("base.state_home")
 local tables = require("base.tables")
 local trust = require("runtime.trust")
 
@@ -31,7 +32,7 @@ local function run(given)
   if not given.revoke and not filesystem.list(start) then
     console.die("there is no folder %s", start)
   end
-  local folder, home = trust.subject(start), assert(pathname.state_home())
+  local folder, home = trust.subject(start), assert(state_home())
   assert(filesystem.mkdir(home, filesystem.PRIVATE_FOLDER))
   Plan.carry_out(home, function(plan)
     local folders = tables.set(trusted())

@@ -6,10 +6,10 @@ local filesystem = require("base.filesystem")
 local host = require("host.answer")
 local json = require("base.json")
 local lines = require("tools.lines")
-local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
 local secrets = require("secrets")
+local state_home = require("base.state_home")
 local tables = require("base.tables")
 local unicode = require("base.unicode")
 
@@ -50,9 +50,7 @@ local APART = { "hook_event_name", "tool_name", "tool_input", "tool_response", "
 ---@param given string|true|nil the value of --audit
 ---@return string
 function M.path(given)
-  if type(given) ~= "string" or given == "" then
-    return assert(pathname.state_home()) .. "/audit.jsonl"
-  end
+  if type(given) ~= "string" or given == "" then return assert(state_home()) .. "/audit.jsonl" end
   return project.absolute(given)
 end
 
