@@ -42,7 +42,7 @@ local function report(job, result)
       what = toolchain.shown(file) .. ", which may have a syntax error"
     end
   end
-  said = said:find("%S") and said:sub(1, 2000) or "It exited with code " .. result.code
+  said = said:find("%S") and require("shorten")(said, 2000) or "It exited with code " .. result.code
   add_context(("%s could not format %s:\n%s"):format(job.name, what, said))
 end
 

@@ -164,7 +164,13 @@ local function judge(rule, edit)
   elseif edit.kind ~= "delete" and rule.pattern and covers(rule, edit.path) then
     local line = added_line(rule, edit)
     if line then
-      stop(rule, ("add this line to %s: %.99s"):format(edit.path, (line:gsub("\0", "…"))))
+      stop(
+        rule,
+        ("add this line to %s: %s"):format(
+          edit.path,
+          require("shorten")(line:gsub("\0", "…"), 99)
+        )
+      )
     end
   end
 end

@@ -39,8 +39,7 @@ proc.needs(function() return survey("lint", tools, options.exclude) end)
 local function briefly(lines)
   local shown = {}
   for i = 1, math.min(#lines, math.floor(options.lines or 20)) do
-    local line = output.plain(lines[i])
-    shown[i] = #line > MAX_LINE and line:sub(1, MAX_LINE) .. "…" or line
+    shown[i] = require("shorten")(output.plain(lines[i]), MAX_LINE)
   end
   if #lines > #shown then shown[#shown + 1] = ("and %d more"):format(#lines - #shown) end
   return table.concat(shown, "\n")

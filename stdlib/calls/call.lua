@@ -77,7 +77,8 @@ local function read_text(call)
   local cwd = run.event.cwd_unknown ~= true and project.cwd() or nil
   local start = { cwd = cwd, late = Call.late, alias = Call.alias }
   local script, message, invalid = require("shell.read")(call.text, start, project.shell())
-  call.message, call.invalid = message, invalid
+  local may_be_other_text = call.tool.is_unknown or run.kind.terminal == "any" -- as for a REPL
+  call.message, call.invalid = message, invalid and not may_be_other_text
   if not script then
     return table.insert(call.unknown, { about = "commands", why = message, unread = true })
   end

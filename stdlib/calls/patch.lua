@@ -109,7 +109,9 @@ function M.read(text, folder)
     elseif not (section and add_line(section, line, bare) or bare == "") then
       local harmless = not section and bare:find("^%*%*%* Environment ID: ")
       if not harmless then
-        problem = problem or ("a patch has no such line: %.60s"):format(bare:match("[^\0]*"))
+        local start = bare:match("[^\0]*") -- whole words, or a credential would escape masking
+        start = #start > 60 and start:sub(1, 60):gsub("%S*$", "…", 1) or start
+        problem = problem or "a patch has no such line: " .. start
       end
     end
   end

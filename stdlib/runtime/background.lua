@@ -67,7 +67,7 @@ end
 function M.finish(proceed)
   local decision, reason = verdicts.decision(run.verdict)
   reason = run.verdict.halt or reason
-  local rule = reason and reason:match("%[([%w-]+%.[%w.-]+)%]")
+  local rule = reason and reason:match("%[([%w-]+%.[%w.-]+)%]%f[\n\0]") -- it ends a line
   local outcome =
     { decision = run.verdict.halt and "halt" or decision, reason = reason, rule = rule }
   host.limit(nil, nil)

@@ -63,6 +63,8 @@ local function rank(step) return ORDER[step.phase] + (step.last and 0.5 or 0) en
 ---@param step runtime.Step
 function M.add(step)
   if step.phase == "background" then
+    local is_tried = run.trace and run.trace.waits
+    if (step.job.dry_run or run.options.dry_run) and not is_tried then return end
     if not run.outcome then return table.insert(run.later, step) end
     step.phase = "final" -- this is the background already
   end

@@ -37,6 +37,7 @@ end
 local function is_real(kind, match)
   local text = match[0]
   if match.host then return heuristics.real_password(text, match.user, match.host) end
+  if match.user then return heuristics.random(text) and not heuristics.stand_in(text) end
   if kind == "private key" then return not text:find("^[^%w]*[xX]+[^%w]*$") end
   local identifier = not text:find("%d", 8) and heuristics.wordy(text:sub(4, 256), 0.8)
   return not identifier and not heuristics.placeholder(text)

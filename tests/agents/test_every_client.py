@@ -141,6 +141,17 @@ class EveryClient(AgentCase):
         for name in ["mcp__db__run", "SlashCommand"]:
             self.assertEqual(self.lua(GUARDS, event=claude(name, command="rm -rf ~")).stdout, "")
 
+    def test_devin_and_grok_cannot_switch_their_hooks_off(self):
+        for name in [
+            ".devin/config.json",
+            ".devin/hooks.v1.json",
+            "~/.config/devin/config.json",
+            "~/.grok/config.toml",
+            ".grok/hooks/a.json",
+        ]:
+            answer = self.lua(GUARDS, event=devin("write", file_path=name, content=""))
+            self.assertIn("configures the hooks", answer.stderr, name)
+
     def test_a_cut_input_is_a_failure(self):
         cut = {"toolInput": '{"command": "ls', "toolInputTruncated": True}
         for event in [grok("run_terminal_command") | cut, grok("shop__find") | cut, b'{"hookEv']:
@@ -178,6 +189,7 @@ class VSCode(AgentCase):
             ("send_to_terminal", {"id": "1", "command": "rm -rf ~"}),
             ("create_and_run_task", {"task": {"command": "rm", "args": ["-rf", "~"]}}),
             ("create_and_run_task", {"task": {"command": "sh", "args": ["-c", "cat .env"]}}),
+            ("create_and_run_task", {"task": {"command": "sh", "args": ["-c", '"cat .env"']}}),
             ("grep_search", {"query": ".", "includePattern": SECRET}),
             ("grep_search", {"query": ".", "includePattern": f"{SHOP}/**/.env"}),
             ("fetch_webpage", {"urls": ["https://example.com", f"file://{SECRET}"], "query": "a"}),
@@ -225,6 +237,14 @@ class VSCode(AgentCase):
         self.assertTrue(run("rm -rf *", 8, False))
         self.assertFalse(run(f"cd {SHOP} && ls", 9))
         self.assertFalse(run("rm -rf src/old", 10, False))
+        for call, command in enumerate(["cd missing", "false && cd build"]):
+            self.assertFalse(run(f"cd {SHOP}", f"a{call}"))
+            self.assertFalse(run(command, f"b{call}"))
+            self.assertTrue(run("rm -rf *", f"c{call}", False), command)
+
+    def test_an_answer_to_a_running_program_is_not_refused_as_bad_shell(self):
+        effect = self.judge("send_to_terminal", id="1", command='print("a")')
+        self.assertEqual((effect.refusal, effect.dialog), (None, True))
 
     def test_a_prompt_with_a_token_is_not_sent(self):
         event = usual("vscode", "prompt", prompt=KEY)

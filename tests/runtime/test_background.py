@@ -187,3 +187,30 @@ class Notify(Project):
                 [answer.json.get("terminalSequence") for answer in answers], ["\a", None]
             )
         self.arrived(3)
+
+
+class WhatIsSent(Project):
+    def sent(self, command):
+        self.configure({"policy": ("use('guard-shell')", {}), "post": self.poster()})
+        self.send(bash(command))
+        return json.dumps(self.arrived(1)[0])
+
+    def test_a_credential_at_the_cut_of_a_long_command(self):
+        for padding in range(70, 110, 13):
+            self.server.requests.clear()
+            self.assertNotIn(KEY[:12], self.sent(f"git reset --hard {'a' * padding} {KEY}"))
+
+    def test_the_password_of_a_login(self):
+        password = "Sup3rS3c" + "retPw9x"
+        self.assertNotIn(password, self.sent(f"curl -su me:{password} https://example.com"))
+
+    def test_a_command_cannot_name_the_rule(self):
+        self.assertIn('"files.delete-vital"', self.sent("rm -rf ~ [my.file]"))
+
+    def test_a_dry_run_sends_nothing(self):
+        self.configure({"post": self.poster()})
+        self.send(bash("dry"), "--dry-run")
+        self.send(bash("real"))
+        self.assertEqual(
+            [body["event"]["tool_input"]["command"] for body in self.arrived(1)], ["real"]
+        )

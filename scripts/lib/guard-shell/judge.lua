@@ -4,6 +4,7 @@ local index = require("guard-shell.index")
 local matches_any = require("guard-shell.matches_any")
 local pattern = require("guard-shell.pattern")
 local shell = require("shell")
+local shorten = require("shorten")
 
 ---@alias guard.Level "deny"|"ask"|"warn"|"off"
 
@@ -61,10 +62,7 @@ end
 ---@return string
 local function describe(command)
   local text = table.concat((not command.name and command.wrapper or command).argv, " ")
-  if #text > MAX_SHOWN then
-    text = text:sub(1, MAX_SHOWN):gsub("[\xC0-\xFF][\x80-\xBF]*$", "") .. "…"
-  end
-  return text == "" and "a redirection" or "`" .. text .. "`"
+  return text == "" and "a redirection" or "`" .. shorten(text, MAX_SHOWN) .. "`"
 end
 
 ---@param settings guard.Settings?
@@ -89,7 +87,7 @@ function Judge:level(rule) return self.settings.rules[rule.id] or rule.level or 
 function Judge:record(rule, level, subject, detail)
   local reasons = self.reasons[level]
   local why = rule.why:gsub("%.$", "")
-  if type(detail) == "string" then why = ("%s (%s)"):format(why, detail:sub(1, 2 * MAX_SHOWN)) end
+  if type(detail) == "string" then why = ("%s (%s)"):format(why, shorten(detail, 2 * MAX_SHOWN)) end
   local verb = level == "deny" and "refused" or level == "ask" and "asks about" or "noticed"
   local reason = ("guard-shell %s %s: %s."):format(verb, subject, why):gsub("%c", " ")
   reason = ("%s%s [%s]"):format(reason, rule.instead and " " .. rule.instead or "", rule.id)

@@ -13,6 +13,8 @@ local FOLDERS = {
   [".gemini"] = { "settings.json", "trustedFolders.json", "hooks", "policies", "extensions" },
   [".copilot"] = { "settings.json", "*config.json", "hooks", "installed-plugins" },
   [".cursor"] = { "hooks.json", "mcp.json", "cli*.json", "hooks" },
+  [".devin"] = { "hooks*.json", "config*.json" },
+  [".grok"] = { "config.toml", "hooks" },
   [".github"] = { "hooks", "copilot" },
 }
 
@@ -106,7 +108,7 @@ function M.is_named(own)
     return path.matches(own, "managed-settings.{json,d}")
   end
   if not own:find("/.", 1, true) then return false end
-  if NAMES[own:match("^.*/(.*)")] then return true end
+  if NAMES[own:match("^.*/(.*)")] or own:find("/%.config/devin/config%.json$") then return true end
   for folder, after in own:gmatch("/(%.%l+)%f[/\0]()") do
     local name = own:match("^/([^/]+)", after)
     if FOLDERS[folder] and name and fits(name, FOLDERS[folder]) then return true end

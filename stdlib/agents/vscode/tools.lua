@@ -10,14 +10,17 @@ local path_of = pathname.from_uri
 ---@param input table
 local function file(input) input.filePath = path_of(input.filePath) end
 
----A task's arguments are quoted only if they hold a blank.
+---A task's arguments are quoted only if they hold a blank, and have no quotes of their own.
 ---@param input table
 local function task(input)
   local given = json.type(input.task) == "object" and input.task or {}
   local words = { type(given.command) == "string" and given.command or nil }
   for _, word in ipairs(words[1] and json.type(given.args) == "array" and given.args or {}) do
     local text = tostring(word)
-    words[#words + 1] = text:find("%s") and "'" .. text:gsub("'", [['\'']]) .. "'" or text
+    words[#words + 1] = text:find("%s")
+        and not text:find("^([\"']).*%1$")
+        and "'" .. text:gsub("'", [['\'']]) .. "'"
+      or text
   end
   input.command = words[1] and table.concat(words, " ")
   input.workspaceFolder = path_of(input.workspaceFolder)

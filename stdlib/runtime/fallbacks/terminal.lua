@@ -2,6 +2,7 @@
 -- This follows it through the session. Where it cannot, the call's relative paths are unknown.
 
 local memories = require("runtime.fallbacks.memory")
+local place = require("shell.eval.place")
 local project = require("runtime.project")
 local read = require("shell.read")
 local run = require("runtime.run")
@@ -17,7 +18,13 @@ local run = require("runtime.run")
 local function folder_after(text, start)
   local script = read(text .. "\n:", { cwd = start or nil }, project.shell())
   local last = script and script.commands[#script.commands]
-  return last and last.cwd or false
+  if not last or last.cwd == start then return last ~= nil and start end
+  -- Behind `&&` or `||`, a `cd` runs only if what precedes it lets it.
+  for _, command in ipairs(script.commands) do
+    if command.cwd == last.cwd then break end
+    if command.name ~= "cd" and command.name ~= "mkdir" then return false end
+  end
+  return last.cwd or false
 end
 
 ---Sets the event's `cwd`, or marks it as unknown.
@@ -34,9 +41,10 @@ return function()
     start = is_main and folder
     local moved = folder_after(input.command, folder)
     if moved == folder then return end
-    -- Until it has run, the call may yet be refused.
+    -- Until it has run, the call may yet be refused. And a `cd` fails if its folder is not there.
     local has_run = is_main and event.hook_event_name == "PostToolUse"
-    memory.terminal = { folder = has_run and moved, call = id, before = folder }
+    local has_arrived = has_run and moved and place.type_of(moved) == "directory"
+    memory.terminal = { folder = has_arrived and moved, call = id, before = folder }
   end)
   if start and not problem then
     event.cwd = start
