@@ -150,6 +150,7 @@ class Case(unittest.TestCase):
         self.project.mkdir()
         self.env = {"HOME": str(self.home), "CLAUDE_PROJECT_DIR": str(self.project), "PATH": PATH}
         self.env |= INHERITED | {"LUAHOOK_MANAGED_SETTINGS": str(self.scratch / "managed")}
+        self.env["GEMINI_CLI_SYSTEM_SETTINGS_PATH"] = str(self.home / "system/settings.json")
 
     def write(self, name, content, mode=None):
         path = self.project / name

@@ -1,5 +1,7 @@
 -- What the subcommands know of an agent's settings, and what the agents' settings.lua share.
 
+local document = require("base.document")
+local json = require("base.json")
 local pathname = require("base.pathname")
 local repositories = require("base.repository")
 
@@ -12,6 +14,13 @@ local M = {}
 ---@field scope agents.Scope
 ---@field file string
 ---@field plugin string? the plugin's folder
+---@field replaces string? the file in this worktree that the client reads it in place of
+
+---Something that keeps a client from running entries.
+---@class agents.Switch
+---@field file string where it is set
+---@field fault string
+---@field fix string? default: to remove it
 
 ---How a line must end, or what field its handler needs, for a failure outside luahook.
 ---@class agents.FailureSetting
@@ -39,11 +48,14 @@ local M = {}
 ---@field intolerant boolean? it drops all of Claude Code's hooks over one that is no command
 ---@field also table<string, string>? by event: a second key that needs the same entry
 ---@field aliases table<string, string>? its other keys for events, and the dialect's names for them
+---@field unsupported table<string, true>? its events that luahook lacks, and that look like misspellings
+---@field options table<string, true>? the keys beside its events that are no events
 ---@field pasted string[]? variables that the client writes into a line, with quotes of its own
 ---@field trust string? what each person must do before the hooks run
----@field distrust (fun(source: agents.Source, handlers: tools.Handler[], folder: string): string?, boolean?)? why they do not run for this one, and whether that is sure
+---@field distrust (fun(source: agents.Source, handlers: tools.Handler[], folder: string): string?, boolean?, string?)? why they do not run for this one, whether that is sure, and the fix if it is not `trust`
 ---@field ask_rules (fun(folder: string): string[])? the user's rules that cause a dialog, as Claude Code writes them; raises if it cannot tell
 ---@field faults (fun(value: table, complain: tools.Complaint))? those that void a whole file
+---@field switches (fun(folder: string, entries: tools.Handler[]): agents.Switch[])? those that are set, given the entries that it would run there
 
 ---An agent's own folder.
 ---@param variable string names another place for it
@@ -81,6 +93,37 @@ function M.upward(folder)
     list[#list + 1] = pathname.dirname(list[#list])
   end
   return list
+end
+
+---@param value any
+---@param key string?
+---@param ... string
+---@return any # what is under these keys
+function M.within(value, key, ...)
+  if not key then return value end
+  if type(value) ~= "table" then return nil end
+  return M.within(value[key], ...)
+end
+
+---@param file string JSON, which may have comments and trailing commas
+---@return table # empty if the file is missing or faulty
+function M.read(file)
+  local text = document.uncommented(document.text(file) or "")
+  local value = json.decode(text) or json.decode((text:gsub(",(%s*[]}])", "%1")))
+  return json.type(value) == "object" and value or {}
+end
+
+---The strongest of some files that turns a setting on or off.
+---@param files string[] from the weakest to the strongest
+---@param read fun(file: string): table?
+---@param ... string the setting's keys
+---@return boolean? value
+---@return string? file
+function M.flag(files, read, ...)
+  for i = #files, 1, -1 do
+    local value = M.within(read(files[i]), ...)
+    if type(value) == "boolean" then return value, files[i] end
+  end
 end
 
 return M ---@lazy

@@ -85,7 +85,9 @@ class Codex(ClientCase):
             sandbox_mode = "workspace-write"
             model_providers.scripted = {{ name = "s", base_url = "{self.serve(calls)}/v1", wire_api = "responses" }}
             analytics.enabled = false
-            features = {{ apps = false, plugins = false, daemon_auto_start = false }}
+            features.apps = false
+            features.plugins = false
+            features.daemon_auto_start = false
             projects."{self.project}".trust_level = "trusted"
             """,
         )

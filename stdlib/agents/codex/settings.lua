@@ -9,6 +9,8 @@ local sha256 = require("base.sha256")
 local tables = require("base.tables")
 local toml = require("base.toml.document")
 
+local within = common.within
+
 ---@class agents.CodexSettings: agents.Settings
 local M = {
   root_word = '"$(git rev-parse --show-toplevel)"',
@@ -36,11 +38,25 @@ function M.file(scope, project)
   return scope == "project" and pathname.absolute(".codex/hooks.json", project) or nil
 end
 
-function M.sources(folder)
-  local list, root = { { scope = "user", file = M.file("user", folder) } }, M.root(folder)
+---@param folder string
+---@return string[] # the folders whose .codex counts there, from the nearest to the root
+local function layers(folder)
+  local list, root = {}, M.root(folder)
   for _, above in ipairs(common.upward(folder)) do
     if not pathname.below(above, pathname.resolve(root) or root) then break end
-    list[#list + 1] = { scope = "project", file = M.file("project", above) }
+    list[#list + 1] = above
+  end
+  return list
+end
+
+---In a linked worktree, a .codex folder gets its hooks from the same place in the main checkout.
+function M.sources(folder)
+  local list = { { scope = "user", file = M.file("user", folder) } }
+  for _, above in ipairs(layers(folder)) do
+    local own, main = M.file("project", above), M.file("project", common.in_main_checkout(above))
+    local is_replaced = main ~= own and filesystem.stat(above .. "/.codex")
+    list[#list + 1] = is_replaced and { scope = "project", file = main, replaces = own }
+      or { scope = "project", file = own }
   end
   return list
 end
@@ -49,7 +65,7 @@ end
 function M.ask_rules(folder)
   local rules = {}
   for _, source in ipairs(M.sources(folder)) do
-    local place = pathname.dirname(source.file) .. "/rules"
+    local place = pathname.dirname(source.replaces or source.file) .. "/rules"
     for _, name in ipairs(filesystem.list(place) or {}) do
       for rule in (document.text(place .. "/" .. name) or ""):gmatch("prefix_rule%s*(%b())") do
         local pattern = rule:find("[\"']prompt[\"']") and (rule:match("%b[]") or '"*"') or ""
@@ -88,22 +104,14 @@ local function identity(file, handler)
     "sha256:" .. sha256(text)
 end
 
----@param value any
----@param key string?
----@param ... string
----@return any # what is under these keys
-local function within(value, key, ...)
-  if not key then return value end
-  if type(value) ~= "table" then return nil end
-  return within(value[key], ...)
-end
-
----@param values table of config.toml
----@param folders string[] from the nearest
+---@param values table? of the user's config.toml
+---@param project string a folder with a .codex
+---@param folder string where Codex starts
 ---@return boolean
-local function trusts(values, folders)
-  for _, folder in ipairs(folders) do
-    local level = within(values, "projects", pathname.resolve(folder) or folder, "trust_level")
+local function trusts(values, project, folder)
+  local main = common.in_main_checkout(project) -- worktrees share their trust
+  for _, place in ipairs({ main, M.root(folder), M.root(main) }) do
+    local level = within(values, "projects", pathname.resolve(place) or place, "trust_level")
     if level then return level == "trusted" end
   end
   return false
@@ -116,12 +124,9 @@ function M.distrust(source, handlers, folder)
   if not values then
     return ("Codex cannot read %s/config.toml: %s"):format(home(), problem), true
   end
-  if source.scope == "project" then -- worktrees share their trust
-    local project = common.in_main_checkout(pathname.dirname(pathname.dirname(file)))
-    if not trusts(values, { project, M.root(folder), M.root(project) }) then
-      return "Codex does not trust this project", true
-    end
-    file = M.file("project", project) --[[@as string]]
+  local project = source.scope == "project" and pathname.dirname(pathname.dirname(file))
+  if project and not trusts(values, project, folder) then
+    return "Codex does not trust this project", true
   end
   for _, handler in ipairs(handlers) do
     local key, hash = identity(file, handler)
@@ -132,6 +137,60 @@ function M.distrust(source, handlers, folder)
       or trusted ~= hash and "has changed since it was trusted"
     if cause then return ("the hook on %s %s"):format(handler.key, cause), true end
   end
+end
+
+---@param file string
+---@return table?
+local function read_config(file) return (toml.decode(document.text(file) or "")) end
+
+---`hooks` in any file outranks its older name in all of them.
+---@param folder string
+---@return agents.Switch?
+local function feature_switch(folder)
+  local files = { home() .. "/config.toml" }
+  local own = read_config(files[1])
+  for _, above in ipairs(layers(folder)) do
+    if trusts(own, above, folder) then table.insert(files, 2, above .. "/.codex/config.toml") end
+  end
+  for _, name in ipairs({ "hooks", "codex_hooks" }) do
+    local is_on, file = common.flag(files, read_config, "features", name)
+    if is_on then return nil end
+    if file then
+      return { file = file, fault = ("features.%s = false turns the hooks off"):format(name) }
+    end
+  end
+end
+
+---@param file string
+---@return boolean
+local function names_luahook(file) return (document.text(file) or ""):find("luahook") ~= nil end
+
+---@param project string
+---@return agents.Switch?
+local function worktree_switch(project)
+  local own = M.file("project", project) --[[@as string]]
+  local main = M.file("project", common.in_main_checkout(project)) --[[@as string]]
+  if names_luahook(own) and not names_luahook(main) then
+    return {
+      file = main,
+      fault = "Codex takes a worktree's hooks from the main checkout, which has no entry for luahook",
+      fix = "merge the hooks into the main checkout's branch, or run luahook init --agent=codex there",
+    }
+  elseif names_luahook(main) and not filesystem.stat(pathname.dirname(own)) then
+    return {
+      file = main,
+      fault = "Codex skips these hooks in a worktree that has no .codex folder",
+      fix = "run luahook init --agent=codex in the worktree",
+    }
+  end
+end
+
+function M.switches(folder, entries)
+  local list = { entries[1] and feature_switch(folder) }
+  for _, above in ipairs(layers(folder)) do
+    list[#list + 1] = worktree_switch(above)
+  end
+  return list
 end
 
 return M ---@lazy

@@ -2,7 +2,6 @@
 
 local adapter = require("agents.copilot.adapter")
 local common = require("agents.settings")
-local document = require("base.document")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
 local pathname = require("base.pathname")
@@ -49,17 +48,74 @@ function M.sources(folder)
   return list
 end
 
-function M.distrust(source, _, folder)
-  if source.scope == "user" or os.getenv("COPILOT_ALLOW_ALL") == "true" then return nil end
-  local text = document.text(home() .. "/config.json")
-  local value = text and json.decode(document.uncommented(text))
-  if json.type(value) ~= "object" then return "Copilot CLI trusts no folder of yours yet", false end
+---@param folder string
+---@return string? cause
+---@return boolean? sure
+local function distrusts(folder)
+  if os.getenv("COPILOT_ALLOW_ALL") == "true" then return nil end
+  local value = common.read(home() .. "/config.json")
+  if not next(value) then return "Copilot CLI trusts no folder of yours yet", false end
   local trusted =
     tables.set(json.type(value.trustedFolders) == "array" and value.trustedFolders or {})
   for _, above in ipairs(common.upward(folder)) do
     if trusted[above] then return nil end
   end
   return "Copilot CLI does not trust this folder", true
+end
+
+function M.distrust(source, _, folder)
+  if source.scope ~= "user" then return distrusts(folder) end
+end
+
+---From the weakest to the strongest. The client ignores the switch in the user's own settings.
+local REPOSITORY_SETTINGS = {
+  ".claude/settings.json",
+  ".claude/settings.local.json",
+  ".github/copilot/settings.json",
+  ".github/copilot/settings.local.json",
+}
+
+---A trusted repository can turn off every hook, the user's included.
+---@param folder string
+---@return agents.Switch?
+local function repository_switch(folder)
+  local root = M.root(folder)
+  local files = tables.map(REPOSITORY_SETTINGS, function(name) return root .. "/" .. name end)
+  local is_off, file = common.flag(files, common.read, "disableAllHooks")
+  if is_off and not select(2, distrusts(folder)) then
+    return { file = file, fault = "disableAllHooks turns the hooks off" }
+  end
+end
+
+---VS Code runs the same entries, unless the workspace's settings turn them off.
+---@param root string
+---@param hooks string a file with entries
+---@return agents.Switch?
+local function editor_switch(root, hooks)
+  local file, places = root .. "/.vscode/settings.json", {}
+  local settings = common.read(file)
+  if settings["chat.useHooks"] == false then
+    return { file = file, fault = "chat.useHooks turns the hooks off in VS Code" }
+  end
+  local locations = settings["chat.hookFilesLocations"]
+  for place, is_read in pairs(json.type(locations) == "object" and locations or {}) do
+    places[pathname.absolute(pathname.from_home(place), root)] = is_read
+  end
+  if places[pathname.dirname(hooks)] == false and places[hooks] ~= true then
+    local fault = "chat.hookFilesLocations keeps VS Code from reading " .. hooks
+    return { file = file, fault = fault, fix = "take its folder out of that setting" }
+  end
+end
+
+function M.switches(folder, entries)
+  local list, files = { entries[1] and repository_switch(folder) }, {}
+  for _, entry in ipairs(entries) do
+    if entry.source.agent == adapter then files[entry.source.file] = true end
+  end
+  for _, file in ipairs(tables.keys(files)) do
+    list[#list + 1] = editor_switch(M.root(folder), file)
+  end
+  return list
 end
 
 return M ---@lazy

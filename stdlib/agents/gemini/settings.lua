@@ -1,10 +1,15 @@
 -- Gemini CLI's settings: where the files are, how hooks appear in them, and whether they are trusted.
 
 local common = require("agents.settings")
-local document = require("base.document")
 local filesystem = require("base.filesystem")
-local json = require("base.json")
+local host_os = require("host.os")
 local pathname = require("base.pathname")
+local tables = require("base.tables")
+
+local SYSTEM = { linux = "/etc/gemini-cli", macos = "/Library/Application Support/GeminiCli" }
+
+---The values of variables that make every folder untrusted.
+local DISTRUSTING = { GEMINI_RESTRICTED_MODE = "true", GEMINI_CLI_TRUST_WORKSPACE = "false" }
 
 ---It runs the tool after a crash, and refuses whatever the event after a missing program.
 ---@class agents.GeminiSettings: agents.Settings
@@ -19,6 +24,8 @@ local M = {
     pattern = " || { echo [^;]* >&2; exit 2; }$",
   },
   open = { ending = " || exit 1" },
+  unsupported = tables.set({ "BeforeModel", "AfterModel", "BeforeToolSelection" }),
+  options = tables.set({ "enabled", "disabled", "notifications" }),
   pasted = { "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR" },
   trust = "start gemini in the project's root, and trust the folder. In a subfolder, or with \z
     --skip-trust, it skips the project's hooks without a word.",
@@ -46,28 +53,67 @@ function M.sources(folder)
   }
 end
 
-function M.faults(value, complain)
-  if type(value.hooksConfig) == "table" and value.hooksConfig.enabled == false then
-    complain("hooksConfig.enabled turns the hooks off", "remove it")
-  end
+---@param project string? none for the settings that decide whether to trust a project
+---@return string[] # the settings files, from the weakest to the strongest
+local function layers(project)
+  local system = pathname.in_variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+    or SYSTEM[host_os.name] .. "/settings.json"
+  local defaults = pathname.in_variable("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+    or pathname.dirname(system) .. "/system-defaults.json"
+  local files = { defaults, home() .. "/settings.json" }
+  files[3] = project and M.file("project", project)
+  return tables.extend(files, { system })
 end
 
----The rule for the nearest folder counts.
-function M.distrust(source, _, folder)
-  if source.scope == "user" or os.getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" then return nil end
-  local own = document.uncommented(document.text(home() .. "/settings.json") or "")
-  local ok, switch = pcall(document.get, json.decode(own), { "security", "folderTrust" }, "object")
-  if ok and switch and switch.enabled == false then return nil end
+function M.switches(folder, entries)
+  if not entries[1] then return {} end
+  local list, files = {}, layers(folder)
+  local is_on, deciding = common.flag(files, common.read, "hooksConfig", "enabled")
+  if is_on == false then
+    list[1] = { file = deciding, fault = "hooksConfig.enabled turns the hooks off" }
+  end
+  for _, file in ipairs(files) do
+    local names = common.within(common.read(file), "hooksConfig", "disabled")
+    local disabled, events = tables.set(type(names) == "table" and names or {}), {}
+    for _, entry in ipairs(entries) do
+      events[#events + 1] = disabled[entry.fields.name or entry.fields.command] and entry.key or nil
+    end
+    if events[1] then
+      local fault = "hooksConfig.disabled turns off luahook on " .. table.concat(events, ", ")
+      list[#list + 1] = { file = file, fault = fault, fix = "take it out of that list" }
+    end
+  end
+  return list
+end
+
+---Of the rules that cover a folder, the one with the longest path counts.
+---@param rules table<string, any>
+---@param folder string
+---@return boolean
+local function trusts(rules, folder)
+  local longest = ""
+  for _, path in ipairs(tables.keys(rules)) do
+    local place = rules[path] == "TRUST_PARENT" and pathname.dirname(path) or path
+    place = pathname.resolve(place) or pathname.normalise(place)
+    if #path > #longest and pathname.below(folder, place) then longest = path end
+  end
+  return rules[longest] == "TRUST_FOLDER" or rules[longest] == "TRUST_PARENT"
+end
+
+---An untrusted folder loses the user's hooks too.
+function M.distrust(_, _, folder)
+  for _, name in ipairs(tables.keys(DISTRUSTING)) do
+    if os.getenv(name) == DISTRUSTING[name] then
+      local cause = ("Gemini CLI trusts no folder while %s=%s"):format(name, DISTRUSTING[name])
+      return cause, true, "unset " .. name
+    end
+  end
+  if os.getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" then return nil end
+  local is_checked = common.flag(layers(), common.read, "security", "folderTrust", "enabled")
+  if is_checked == false then return nil end
   local name = os.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or home() .. "/trustedFolders.json"
   if not filesystem.stat(name) then return "Gemini CLI trusts no folder of yours yet", false end
-  local rules = {}
-  for place, rule in pairs(document.read(name) or {}) do
-    rules[rule == "TRUST_PARENT" and pathname.dirname(place) or pathname.normalise(place)] = rule
-  end
-  for _, above in ipairs(common.upward(folder)) do
-    if rules[above] == "DO_NOT_TRUST" then break end
-    if rules[above] then return nil end
-  end
+  if trusts(common.read(name), pathname.resolve(folder) or folder) then return nil end
   return "Gemini CLI does not trust this folder", true
 end
 

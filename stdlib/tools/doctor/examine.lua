@@ -10,6 +10,7 @@ local entry_checks = require("tools.doctor.entry_checks")
 local pathname = require("base.pathname")
 local script_checks = require("tools.doctor.script_checks")
 local suggest = require("base.suggest")
+local switch_checks = require("tools.doctor.switch_checks")
 
 local M = {}
 
@@ -46,11 +47,14 @@ end
 local function check_event(handler, complain)
   local kind = handler.source.agent.events[handler.key]
   local nearest, edits = suggest.nearest(handler.key, handlers.events(handler.source))
-  if kind or edits <= 3 then
+  local is_real = (handler.source.settings.unsupported or {})[handler.key]
+  if kind or edits <= 3 and not is_real then
     complain(
       "there is no such event, so its hooks never run",
       "write " .. (kind and kind.own or nearest)
     )
+  elseif handler.line then
+    complain("luahook does not support this event, so the entry enforces nothing", "remove it")
   end
 end
 
@@ -73,31 +77,6 @@ local function check_handler(visit, handler)
   -- A faulty configuration hides the timeout and the failure mode.
   if handler.line.options.problem == handler.line.given.problem then
     check_failure(handler, guards, complain)
-  end
-end
-
----What turns off more hooks than one.
----@param visit tools.Visit
-local function check_switches(visit)
-  local lined, unmanaged = { [adapters.default] = not visit.lines[1] }, {}
-  for _, handler in ipairs(visit.lines) do
-    local agent = handler.source.agent
-    lined[agent], unmanaged[agent] = true, unmanaged[agent] or handler.source.scope ~= "managed"
-  end
-  for _, source in ipairs(visit.sources) do
-    local value, complain = visit.plan:json(source.file), visit:about_file(source)
-    local agent, managed = source.agent, source.scope == "managed"
-    local reaches = lined[agent] and (managed or unmanaged[agent] ~= false)
-    if value.disableAllHooks == true and reaches then
-      complain("disableAllHooks turns the hooks off", "remove it")
-    end
-    if value.allowManagedHooksOnly == true and managed and unmanaged[agent] then
-      complain(
-        "allowManagedHooksOnly turns off the hooks of users and projects",
-        "have an administrator put the policy in the managed settings"
-      )
-    end
-    if lined[agent] and source.settings.faults then source.settings.faults(value, complain) end
   end
 end
 
@@ -143,7 +122,7 @@ function M.sources(visit, sources, wanted)
       end
     end
   end
-  check_switches(visit)
+  switch_checks.sources(visit)
   for _, handler in ipairs(list) do
     check_handler(visit, handler)
   end

@@ -6,6 +6,7 @@ local common = require("agents.settings")
 local console = require("tools.console")
 local handlers = require("tools.settings.handlers")
 local pathname = require("base.pathname")
+local switch_checks = require("tools.doctor.switch_checks")
 local tables = require("base.tables")
 
 local M = {}
@@ -57,7 +58,8 @@ end
 local function check_above(visit, agent, folder, guarded)
   local settings, read = adapters.part(agent, "settings"), {}
   for _, source in ipairs(settings.sources(folder)) do
-    read[pathname.resolve(source.file) or source.file] = true
+    local file = source.replaces or source.file
+    read[pathname.resolve(file) or file] = true
   end
   for _, above in ipairs(common.upward(folder)) do
     local source =
@@ -93,12 +95,15 @@ end
 local function check_trust(visit, own, folder)
   for _, source in ipairs(visit.sources) do
     local list = only(own, function(handler) return handler.source == source end)
-    local settings, cause, sure = source.settings, nil, nil
+    local settings, cause, sure, fix = source.settings, nil, nil, nil
     if list[1] and settings.distrust then
-      cause, sure = settings.distrust(source, list, folder)
+      cause, sure, fix = settings.distrust(source, list, folder)
     end
     if sure then
-      visit:about_file(source)(cause .. ", so it skips luahook", settings.trust --[[@as string]])
+      visit:about_file(source)(
+        cause .. ", so it skips luahook",
+        fix or settings.trust --[[@as string]]
+      )
     elseif cause then
       visit:note(("%s: %s"):format(cause, settings.trust))
     end
@@ -158,6 +163,7 @@ function M.run(visit, folder)
     local bare = visit.lines[1] and not own[1] and project_settings(visit, agent)
     check_above(visit, agent, folder, judged ~= nil)
     check_trust(visit, own, folder)
+    switch_checks.agent(visit, agent, folder)
     check_parity(visit, own)
     if bare and agent ~= adapters.default and not borrows(visit, agent) then
       local fault = ("%s has settings here, but runs no line for luahook, so it is unguarded"):format(

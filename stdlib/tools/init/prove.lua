@@ -3,6 +3,7 @@
 local console = require("tools.console")
 local examine = require("tools.doctor.examine")
 local setup_checks = require("tools.doctor.setup_checks")
+local switch_checks = require("tools.doctor.switch_checks")
 local tables = require("base.tables")
 local Visit = require("tools.doctor.visit")
 
@@ -19,6 +20,9 @@ local function visit_entries(setup)
     sources,
     function(handler) return files[handler.source.file] and setup:is_entry(handler) end
   )
+  for _, target in ipairs(setup.targets) do
+    switch_checks.agent(visit, target.agent, setup.project)
+  end
   -- The other entries' faults are not init's, unless they undo what it has set up.
   local whole = Visit.new()
   examine.sources(whole, sources)

@@ -109,7 +109,10 @@ function M.list(plan, source)
   plan.commented[source.file] = source.settings.comments
   local list, events, value = {}, M.events(source), plan:json(source.file)
   for _, key in ipairs(tables.keys(plan:get(source.file, { "hooks" }, "object"))) do
-    local ok, places = pcall(places_under, value, key, source.settings.flat)
+    local ok, places = true, {}
+    if not (source.settings.options or {})[key] then
+      ok, places = pcall(places_under, value, key, source.settings.flat)
+    end
     if not ok then error(("%s: %s"):format(source.file, places), 0) end
     for _, handler in
       ipairs(places --[[@as table[] ]])
