@@ -82,7 +82,7 @@ SWITCHES = {
             {GEMINI_TRUST: lambda case: {str(case.project): "DO_NOT_TRUST"}},
             user=True,
         ),
-        Switch(None, {GEMINI_TRUST: trusted_by_a_link}),
+        Switch(None, {GEMINI_TRUST: trusted_by_a_link}, user=True),
     ],
 }
 

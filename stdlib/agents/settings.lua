@@ -22,12 +22,14 @@ local M = {}
 ---@field fault string
 ---@field fix string? default: to remove it
 
----How a line must end, or what field its handler needs, for a failure outside luahook.
+---What goes around a command, or what field its handler needs, for a failure outside luahook.
 ---@class agents.FailureSetting
 ---@field field string?
 ---@field value any
+---@field opening string?
 ---@field ending string?
----@field pattern string? fits the endings that do as well
+---@field pattern string? matches other endings that work with no opening, though not on Windows
+---@field powershell string? the command for Windows, in a field of that name
 
 ---@class agents.Settings
 ---@field file fun(scope: agents.Scope, project: string): string? where `init` writes
@@ -40,6 +42,7 @@ local M = {}
 ---@field timeout_limits fun(event: string): number, number? the seconds that it waits by default, and at most
 ---@field closed agents.FailureSetting? makes a hook that cannot run refuse
 ---@field open agents.FailureSetting? keeps it from refusing, or from sending the agent back for ever
+---@field needs_status_2 boolean? no other status refuses, so a missing program cannot hold up a stop
 ---@field any_shell boolean? it runs a command in the user's own shell, which may not be like sh
 ---@field flat boolean? an event lists its handlers, not groups of them
 ---@field comments boolean? its JSON may have them
@@ -56,6 +59,27 @@ local M = {}
 ---@field ask_rules (fun(folder: string): string[])? the user's rules that cause a dialog, as Claude Code writes them; raises if it cannot tell
 ---@field faults (fun(value: table, complain: tools.Complaint))? those that void a whole file
 ---@field switches (fun(folder: string, entries: tools.Handler[]): agents.Switch[])? those that are set, given the entries that it would run there
+
+---The reason for a refusal on Windows, as a PowerShell string.
+M.NO_WINDOWS = "'luahook cannot run on native Windows. Start the agent in WSL.'"
+
+---Takes a command out of what an agent's entries have around it.
+---@param settings agents.Settings
+---@param text string
+---@return string command
+---@return { closing: agents.FailureSetting?, opening: string?, ending: string? }
+function M.unwrap(settings, text)
+  for _, closing in pairs({ settings.closed, settings.open }) do
+    local opening, ending = closing.opening or "", closing.ending
+    if ending and text:sub(1, #opening) == opening and text:sub(-#ending) == ending then
+      local around = { closing = closing, opening = closing.opening, ending = ending }
+      return text:sub(#opening + 1, -#ending - 1), around
+    end
+    local at = closing.pattern and text:find(closing.pattern)
+    if at then return text:sub(1, at - 1), { closing = closing, ending = text:sub(at) } end
+  end
+  return text, {}
+end
 
 ---An agent's own folder.
 ---@param variable string names another place for it

@@ -142,7 +142,10 @@ class Gemini(ClientCase):
             "privacy": {"usageStatisticsEnabled": False},
             "model": {"name": "gemini-2.5-pro", "disableLoopDetection": True},  # no side requests
         }
-        self.write(self.home / ".gemini/settings.json", json.dumps(settings))
+        file = self.home / ".gemini/settings.json"
+        self.write(
+            file, json.dumps(settings | (json.loads(file.read_text()) if file.exists() else {}))
+        )
         trusted = json.dumps({str(self.project): "TRUST_FOLDER"})
         self.write(self.home / ".gemini/trustedFolders.json", trusted)
         env = self.env | {

@@ -192,10 +192,11 @@ class Init(Agents):
 class Doctor(Agents):
     def test_each_planted_fault(self):
         self.write(".claude/policy.lua", "on({'PreToolUse', 'Stop'}, print)")
-        closing = " || { echo 'luahook failed' >&2; exit 2; }"
         pasted = '\\"$GEMINI_PROJECT_DIR/.claude/policy.lua\\"'
         self.init("--agent=" + ",".join(AGENTS))
         sound = {agent: file.read_text() for agent, file in self.files.items()}
+        bare = f"luahook --agent=gemini {CONFIG}"
+        closed = self.handlers(self.files["gemini"])["BeforeTool"][0]["command"]
         for file in self.files.values():
             file.unlink()
         for agent, old, new, text, mended in [
@@ -206,7 +207,7 @@ class Doctor(Agents):
             ("codex", "--agent=codex ", "", "names no agent", False),
             ("codex", '"UserPromptSubmit"', '"PostCompact"', "nobody could approve", False),
             ("gemini", "3600000", "10", "timeout of 0.01 s", True),
-            ("gemini", closing, "", "would fail open", True),
+            ("gemini", closed, bare, "would fail open", True),
             ("gemini", " || exit 1", "", "back for ever", True),
             ("gemini", '"BeforeTool"', '"PreToolUse"', "write BeforeTool", False),
             (

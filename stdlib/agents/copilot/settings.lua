@@ -7,7 +7,8 @@ local json = require("base.json")
 local pathname = require("base.pathname")
 local tables = require("base.tables")
 
----It refuses a call by itself when a hook cannot run.
+---VS Code runs the same entries, and only status 2 refuses there. The parentheses keep sh from
+---exiting early when it cannot read the npm package.
 ---@class agents.CopilotSettings: agents.Settings
 local M = {
   root_word = ".",
@@ -18,6 +19,18 @@ local M = {
   top = { version = 1 },
   ours = true,
   intolerant = true,
+  closed = {
+    opening = "(",
+    ending = ") || { [ $? = 2 ] || echo 'luahook failed' >&2; exit 2; }",
+    -- VS Code shows stderr, and Copilot CLI the JSON. Double quotes might not survive the way there.
+    powershell = "$why = "
+      .. common.NO_WINDOWS
+      .. "; ConvertTo-Json -Compress @{permissionDecision='deny'; permissionDecisionReason=$why}; \z
+      [Console]::Error.WriteLine($why); exit 2",
+  },
+  -- On a stop, status 2 is a warning to Copilot CLI, but VS Code would send the model back.
+  open = { opening = "(", ending = ") || exit $((COPILOT_CLI ? $? : 1))" },
+  needs_status_2 = true,
   root = common.repository,
   aliases = { agentStop = "Stop", userPromptSubmitted = "UserPromptSubmit" },
   trust = "start copilot in the project, and trust the folder. With -p, give --trust-folder: \z

@@ -19,8 +19,13 @@ local M = {
   timeout = "timeout",
   second = 1000,
   comments = true,
+  -- One command serves bash and PowerShell. To PowerShell, all from <# to #> is a comment. To bash,
+  -- the first # begins a comment that ends at the backquote, and the last one that ends the line.
   closed = {
-    ending = " || { echo 'luahook failed' >&2; exit 2; }",
+    opening = "echo `# <#` >/dev/null; ",
+    ending = " || { echo 'luahook failed' >&2; exit 2; } #> | Out-Null; echo "
+      .. common.NO_WINDOWS
+      .. "; exit 2",
     pattern = " || { echo [^;]* >&2; exit 2; }$",
   },
   open = { ending = " || exit 1" },

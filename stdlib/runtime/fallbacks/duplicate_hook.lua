@@ -3,6 +3,7 @@
 -- In doubt an entry is no duplicate, and runs.
 
 local adapters = require("agents.adapters")
+local common = require("agents.settings")
 local document = require("base.document")
 local json = require("base.json")
 local project = require("runtime.project")
@@ -16,7 +17,8 @@ local M = {}
 local KEY = "luahook.answered" -- in the session's store
 
 ---Any other field could keep the agent's own entry from running as Claude Code's would.
-local PLAIN = tables.set({ "type", "command", "bash", "timeout", "timeoutSec", "failClosed" })
+local PLAIN =
+  tables.set({ "type", "command", "bash", "powershell", "timeout", "timeoutSec", "failClosed" })
 
 ---@param name string a settings file
 ---@param key string
@@ -53,6 +55,17 @@ local function claude_entries(scope)
   return entries
 end
 
+---The command in one of the agent's own entries, without what `init` puts around it.
+---@param entry table
+---@return string?
+local function own_command(entry)
+  local text, settings = entry.bash or entry.command, adapters.part(run.agent, "settings")
+  if type(text) ~= "string" then return nil end
+  local command, around = common.unwrap(settings, text)
+  local hides_refusal = around.closing ~= settings.closed and run.kind.refusal == "permission"
+  return hides_refusal and text or command
+end
+
 ---Whether the agent's own settings have an entry that is identical to this one, but for --agent.
 ---@return boolean
 local function is_in_own_settings()
@@ -64,10 +77,8 @@ local function is_in_own_settings()
     for field in pairs(is_plain and entry or {}) do
       is_plain = is_plain and PLAIN[field]
     end
-    local command, named = normalised(is_plain and (entry.bash or entry.command)):gsub(
-      " %-%-agent=" .. (adapters.HOSTS[run.agent.name] or run.agent.name),
-      ""
-    )
+    local flag = " %-%-agent=" .. (adapters.HOSTS[run.agent.name] or run.agent.name)
+    local command, named = normalised(is_plain and own_command(entry)):gsub(flag, "")
     local needed = named == 1 and (shared[command] or personal[command])
     local timeout = needed and (entry.timeoutSec or entry.timeout or needed)
     if type(timeout) == "number" and timeout >= needed then return true end

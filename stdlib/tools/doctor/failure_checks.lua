@@ -57,9 +57,11 @@ local function supply(handler, closing)
     local fix = ('add "%s": %s'):format(closing.field, ("%q"):format(closing.value))
     return fix, handlers.setting(handler, closing.field, closing.value)
   end
-  local function repair(plan) handlers.end_with(plan, handler, closing.ending) end
-  return "end the line with" .. closing.ending,
-    handler.line.head and not handler.line.masked and repair or nil
+  local line = handler.line
+  local can_enclose = line.tail and not line.masked and not line.tail:find("#")
+  local function repair(plan) handlers.enclose(plan, handler, closing) end
+  return ("write it as %sluahook ...%s"):format(closing.opening or "", closing.ending),
+    can_enclose and repair or nil
 end
 
 ---Where a hook that cannot run must not refuse.
@@ -76,7 +78,9 @@ local function check_open(handler, kind, complain)
   if field then
     return complain(fault, ('remove "%s"'):format(field), handlers.setting(handler, field, nil))
   end
-  if loops and settings.closed.ending and not has(handler, settings.open) then
+  -- The npm package gives status 2 when its binary is missing.
+  local may_refuse = not settings.needs_status_2 or handler.line.closing or handler.line.prelude
+  if loops and settings.closed.ending and may_refuse and not has(handler, settings.open) then
     complain(fault, supply(handler, settings.open))
   end
 end

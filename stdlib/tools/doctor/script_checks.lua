@@ -219,7 +219,7 @@ local function registering(hook, event)
       or term.flag == "--on-failure" and terms[1] == Setup.HALT
     terms[#terms + 1] = not replaced and term or nil
   end
-  line.ending = nil
+  line.opening, line.ending = nil, nil
   local _, command = hook_commands.rewrite(line, terms, source)
   local fields = handlers.command(source, event, command --[[@as string]], line.options, guard)
   return function(plan) handlers.add(plan, source, event, fields) end

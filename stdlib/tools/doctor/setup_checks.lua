@@ -5,6 +5,7 @@ local common = require("agents.settings")
 local console = require("tools.console")
 local document = require("base.document")
 local filesystem = require("base.filesystem")
+local handlers = require("tools.settings.handlers")
 local index = require("runtime.ready_made.index")
 local lua_files = require("tools.lua_files")
 local mirror = require("tools.init.mirror")
@@ -111,6 +112,17 @@ local function check_separate(visit)
 end
 
 ---@param visit tools.Visit
+local function check_windows(visit)
+  for _, handler in ipairs(visit.lines) do
+    if handler.event == "PreToolUse" and handlers.lacking(handler) then
+      local text =
+        "On native Windows, the entries in %s let every call through. Run luahook init%s."
+      visit:note(text:format(console.short(handler.source.file), visit:needs_init(handler)))
+    end
+  end
+end
+
+---@param visit tools.Visit
 ---@param folder string
 local function check_mirror(visit, folder)
   local setup = Setup.new("project", common.repository(folder))
@@ -177,6 +189,7 @@ end
 function M.run(visit, folder)
   M.check_together(visit)
   check_separate(visit)
+  check_windows(visit)
   check_mirror(visit, folder)
   for _, handler in ipairs(visit.lines) do
     if handler.line.options.problem or handler.line.unknown then return end -- its scripts are unknown

@@ -89,9 +89,19 @@ end
 
 ---@param plan tools.Plan
 ---@param setup tools.Setup
+local function update_closings(plan, setup)
+  for _, handler in ipairs(setup:handlers(plan)) do
+    local closing = handler.event and setup:is_entry(handler) and handlers.lacking(handler)
+    if closing then handlers.enclose(plan, handler, closing) end
+  end
+end
+
+---@param plan tools.Plan
+---@param setup tools.Setup
 ---@param events string[]
 return function(plan, setup, events)
   if setup.scope == "local" then remove_misplaced(plan, setup) end
+  update_closings(plan, setup)
   for _, source in ipairs(setup.targets) do
     for _, event in ipairs(events) do
       register(plan, setup, source, event)

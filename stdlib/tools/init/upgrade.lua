@@ -7,6 +7,7 @@ local configuration = require("runtime.config.apply")
 local console = require("tools.console")
 local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
+local handlers = require("tools.settings.handlers")
 local index = require("runtime.ready_made.index")
 local listed = require("tools.settings.listed")
 local options = require("runtime.options")
@@ -81,7 +82,8 @@ end
 local function is_plain(setup, handler, own)
   local line, kind = handler.line, handler.source.agent.events[handler.event]
   for field in pairs(handler.fields) do
-    if not PLAIN[field] then return false end
+    local is_ours = PLAIN[field] or field == "powershell" and handlers.has_our_powershell(handler)
+    if not is_ours then return false end
   end
   local is_bare = line.written and (line.tail or "") == "" and not (line.head or ""):find("[;&|=]")
   if not is_bare or line.unknown or line.given.problem or own.scripts[2] then return false end

@@ -7,6 +7,7 @@ local json = require("base.json")
 local hook_commands = require("tools.settings.hook_commands")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
+local project_file = require("tools.settings.project_file")
 local splice = require("tools.settings.splice")
 local tables = require("base.tables")
 
@@ -17,6 +18,7 @@ local ORDER = {
   "type",
   "command",
   "bash",
+  "powershell",
   "args",
   "server",
   "tool",
@@ -176,6 +178,17 @@ end
 ---@return table
 function M.ordered(fields) return splice.ordered(fields, ORDER) end
 
+---What an entry needs for a failure outside luahook.
+---@param source tools.Source
+---@param event string
+---@param options runtime.Options
+---@param guard boolean?
+---@return agents.FailureSetting?
+function M.closing(source, event, options, guard)
+  local must_close = M.must_close(source.agent.events[event], options, guard)
+  return source.settings[must_close and "closed" or "open"]
+end
+
 ---A handler for a command.
 ---@param source tools.Source
 ---@param event string
@@ -184,15 +197,14 @@ function M.ordered(fields) return splice.ordered(fields, ORDER) end
 ---@param guard boolean?
 ---@return table
 function M.command(source, event, command, options, guard)
-  local settings = source.settings
-  local closing = settings.open
-  if M.must_close(source.agent.events[event], options, guard) then closing = settings.closed end
+  local settings, closing = source.settings, M.closing(source, event, options, guard) or {}
   local fields = {
     type = "command",
-    [settings.command] = command .. (closing and closing.ending or ""),
+    [settings.command] = (closing.opening or "") .. command .. (closing.ending or ""),
+    powershell = closing.powershell,
     [settings.timeout] = M.timeout(source, event, options),
   }
-  if closing and closing.field then fields[closing.field] = closing.value end
+  if closing.field then fields[closing.field] = closing.value end
   return M.ordered(fields)
 end
 
@@ -270,15 +282,41 @@ function M.rewrite(plan, handler, terms)
   change_line(plan, handler, function() return terms end)
 end
 
----Gives a handler's line another ending.
+---Whether a handler has the `powershell` that `init` writes, as opposed to none or the user's own.
+---@param handler tools.Handler
+---@return boolean
+function M.has_our_powershell(handler)
+  local ours = (handler.source.settings.closed or {}).powershell
+  return ours ~= nil and handler.fields.powershell == ours
+end
+
+---Puts other text around a handler's command.
 ---@param plan tools.Plan
 ---@param handler tools.Handler
----@param ending string
-function M.end_with(plan, handler, ending)
+---@param closing agents.FailureSetting
+function M.enclose(plan, handler, closing)
   change_line(plan, handler, function(line)
-    line.ending = ending
+    line.opening, line.ending = closing.opening, closing.ending
     return hook_commands.terms(line)
   end)
+  if M.has_our_powershell(handler) or closing.powershell and not handler.fields.powershell then
+    M.setting(handler, "powershell", closing.powershell)(plan)
+  end
+end
+
+---What an entry that an earlier `init` wrote lacks for VS Code or for Windows.
+---@param handler tools.Handler
+---@return agents.FailureSetting?
+function M.lacking(handler)
+  local line, given = handler.line, handler.line.given
+  local is_plain = line.tail == "" and given.on_failure ~= "warn" and not given.scripts[1]
+  if not is_plain or pathname.basename(given.config or "") ~= project_file.SHARED then
+    return nil
+  end
+  local closing = M.closing(handler.source, handler.event, line.options, true)
+  if not closing or not closing.opening then return nil end
+  local has_all = line.opening and (handler.fields.powershell or not closing.powershell)
+  return not has_all and closing or nil
 end
 
 return M ---@lazy

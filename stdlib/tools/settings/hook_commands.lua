@@ -1,6 +1,7 @@
 -- Recognises luahook in a hook's or a server's command, reads its arguments, and writes it anew.
 
 local adapters = require("agents.adapters")
+local common = require("agents.settings")
 local flags = require("runtime.flags")
 local npm = require("tools.settings.npm")
 local options = require("runtime.options")
@@ -21,7 +22,8 @@ local M = {}
 ---@field prelude string? what comes before the head, to find the npm package
 ---@field serves boolean? it is `luahook mcp`
 ---@field closing agents.FailureSetting? the one that it ends in
----@field ending string? as it spells that
+---@field opening string? and ending: that, as it spells it
+---@field ending string?
 ---@field unquoted boolean? a variable in it would be split at a space
 ---@field masked boolean? the client would not get luahook's own exit status and output
 ---@field skippable boolean? the shell may not get as far as luahook, or give it other input
@@ -107,14 +109,10 @@ end
 ---@param source tools.Source
 ---@return table?
 local function shell_line(text, source)
-  local line = { prelude = npm.prelude_of(text) }
+  local line ---@type table
+  text, line = common.unwrap(source.settings, text)
+  line.prelude = npm.prelude_of(text)
   text = text:sub(#(line.prelude or "") + 1)
-  for _, closing in pairs({ source.settings.closed, source.settings.open }) do
-    local at = closing.ending and text:find(closing.pattern or closing.ending .. "$")
-    if at then
-      text, line.ending, line.closing = text:sub(1, at - 1), text:sub(at), closing
-    end
-  end
   local command, all, parsed = parse(text, source)
   local plain, spaced = command, command
   if text:find("$", 1, true) then
@@ -235,7 +233,8 @@ function M.rewrite(line, terms, source)
   end
   if not line.head then return "args", words end
   local text = ("%s %s%s"):format(line.head, table.concat(words, " "), line.tail)
-  return source.settings.command, (line.prelude or "") .. text .. (line.ending or "")
+  text = (line.opening or "") .. (line.prelude or "") .. text .. (line.ending or "")
+  return source.settings.command, text
 end
 
 return M ---@lazy
