@@ -3,6 +3,7 @@
 tools/test_switches.py puts each case to doctor, and client/test_real_switches.py to the real client.
 """
 
+import hashlib
 import json
 import shutil
 from collections import namedtuple
@@ -15,6 +16,7 @@ Switch = namedtuple("Switch", "report files env start user", defaults=[{}, {}, "
 
 CODEX_USER, CODEX = "~/.codex/config.toml", ".codex/config.toml"
 COPILOT, COPILOT_LOCAL = ".github/copilot/settings.json", ".github/copilot/settings.local.json"
+COPILOT_USER = "~/.copilot/settings.json"
 GEMINI_USER, GEMINI = "~/.gemini/settings.json", ".gemini/settings.json"
 GEMINI_SYSTEM, GEMINI_TRUST = "~/system/settings.json", "~/.gemini/trustedFolders.json"
 WORKTREE = "../tree"
@@ -32,6 +34,13 @@ def prompt_command(case):
 
 def listed_under(key, **more):
     return lambda case: {key: {"disabled": [prompt_command(case)], **more}}
+
+
+def prompt_hook_disabled(case):
+    hooks = json.loads((case.project / ".github/hooks/luahook.json").read_text())["hooks"]
+    entry = hooks["UserPromptSubmit"][0] | {"_vsCodeCompat": "UserPromptSubmit"}
+    text = "userPromptSubmitted\0" + json.dumps(entry, separators=",:")
+    return {"disabledHooks": [hashlib.sha256(text.encode()).hexdigest()]}
 
 
 def trusted_by_a_link(case):
@@ -62,8 +71,9 @@ SWITCHES = {
         Switch("disableAllHooks", {".claude/settings.json": ALL_OFF}),
         Switch("disableAllHooks", {".claude/settings.local.json": ALL_OFF}),
         Switch(None, {".claude/settings.local.json": ALL_OFF, COPILOT: ALL_ON}),
-        Switch(None, {".github/hooks/other.json": ALL_OFF}),
-        Switch(None, {"~/.copilot/settings.json": ALL_OFF, "~/.copilot/config.json": ALL_OFF}),
+        Switch("disabledHooks", {COPILOT_USER: prompt_hook_disabled}),
+        Switch(None, {".github/hooks/other.json": ALL_OFF, COPILOT_USER: {"disabledHooks": ["0"]}}),
+        Switch(None, {COPILOT_USER: ALL_OFF, "~/.copilot/config.json": ALL_OFF}),
         Switch(
             None, {COPILOT: ALL_OFF, "~/.copilot/config.json": {"trustedFolders": []}}, user=True
         ),

@@ -4,6 +4,7 @@ local document = require("base.document")
 local json = require("base.json")
 local pathname = require("base.pathname")
 local repositories = require("base.repository")
+local tables = require("base.tables")
 
 local M = {}
 
@@ -67,7 +68,7 @@ M.NO_WINDOWS = "'luahook cannot run on native Windows. Start the agent in WSL.'"
 ---@param settings agents.Settings
 ---@param text string
 ---@return string command
----@return { closing: agents.FailureSetting?, opening: string?, ending: string? }
+---@return table around the `closing` that it has, with its `opening` and `ending` as written
 function M.unwrap(settings, text)
   for _, closing in pairs({ settings.closed, settings.open }) do
     local opening, ending = closing.opening or "", closing.ending
@@ -148,6 +149,27 @@ function M.flag(files, read, ...)
     local value = M.within(read(files[i]), ...)
     if type(value) == "boolean" then return value, files[i] end
   end
+end
+
+---A list of single hooks to turn off, if it has any of these entries.
+---@param file string
+---@param keys string[] of the list
+---@param entries tools.Handler[]
+---@param name_of fun(entry: tools.Handler): any what the list knows an entry by
+---@return agents.Switch?
+function M.listed_switch(file, keys, entries, name_of)
+  local names, events = entries[1] and M.within(M.read(file), table.unpack(keys)), {}
+  local is_listed = tables.set(type(names) == "table" and names or {})
+  for _, entry in ipairs(entries) do
+    events[#events + 1] = is_listed[name_of(entry)] and entry.key or nil
+  end
+  if not events[1] then return nil end
+  local fault = "%s turns off luahook on %s"
+  return {
+    file = file,
+    fault = fault:format(table.concat(keys, "."), table.concat(events, ", ")),
+    fix = "take it out of that list",
+  }
 end
 
 return M ---@lazy

@@ -211,7 +211,9 @@ class Gemini(Policy, ByCode, Missing, others.Gemini):
         self.assertEqual(self.made(), ["made-allowed"])
 
 
-class Copilot(Policy, FromBelow, others.Copilot):
+class Copilot(Policy, FromBelow, Missing, others.Copilot):
+    settings = ".github/hooks/luahook.json"
+
     def test_an_ask_runs_once_when_approved(self):
         self.drive(self.shell(ASKED))
         self.assertEqual((self.runs_of_the_ask(), self.model_saw("Is that wise?")), (0, True))

@@ -25,8 +25,9 @@ class RealSwitches(Switches):
         return super().tool(*arguments, **options)
 
     def test_doctor_agrees_with_the_client(self):
-        for self.switch in self.each_switch():
-            with self.subTest(self.switch):
+        for switch in self.each_switch():
+            self.switch = switch
+            with self.subTest(switch):
                 done = self.drive()
                 self.assertTrue(self.requests or done.status == 55, done)  # Gemini's "untrusted"
                 self.assertEqual(self.model_saw("hooks-ran"), not self.switch.report, done)

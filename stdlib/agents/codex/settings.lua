@@ -65,7 +65,8 @@ end
 function M.ask_rules(folder)
   local rules = {}
   for _, source in ipairs(M.sources(folder)) do
-    local place = pathname.dirname(source.replaces or source.file) .. "/rules"
+    local file = source.replaces or source.file --[[@as string]]
+    local place = pathname.dirname(file) .. "/rules"
     for _, name in ipairs(filesystem.list(place) or {}) do
       for rule in (document.text(place .. "/" .. name) or ""):gmatch("prefix_rule%s*(%b())") do
         local pattern = rule:find("[\"']prompt[\"']") and (rule:match("%b[]") or '"*"') or ""

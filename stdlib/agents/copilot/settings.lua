@@ -5,6 +5,7 @@ local common = require("agents.settings")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
 local pathname = require("base.pathname")
+local sha256 = require("base.sha256")
 local tables = require("base.tables")
 
 ---VS Code runs the same entries, and only status 2 refuses there. The parentheses keep sh from
@@ -100,6 +101,28 @@ local function repository_switch(folder)
   end
 end
 
+---The client's own names for events, where more than the first letter differs.
+local OWN_NAMES = { Stop = "agentStop", UserPromptSubmit = "userPromptSubmitted" }
+
+---What `disabledHooks` knows an entry by: a hash of its event and its fields, in this order.
+---@param entry tools.Handler
+---@return string
+local function disable_key(entry)
+  local fields, members = entry.fields, {}
+  for _, member in ipairs({
+    { "type", "command" },
+    { "bash", fields.bash or fields.command },
+    { "powershell", fields.powershell or fields.command },
+    { "timeoutSec", fields.timeoutSec or fields.timeout },
+    { "_vsCodeCompat", entry.key:find("^%u") and entry.key },
+  }) do
+    members[#members + 1] = member[2] and ('"%s":%s'):format(member[1], json.encode(member[2]))
+      or nil
+  end
+  local event = OWN_NAMES[entry.key] or entry.key:gsub("^%u", string.lower)
+  return sha256(("%s\0{%s}"):format(event, table.concat(members, ",")))
+end
+
 ---VS Code runs the same entries, unless the workspace's settings turn them off.
 ---@param root string
 ---@param hooks string a file with entries
@@ -122,6 +145,8 @@ end
 
 function M.switches(folder, entries)
   local list, files = { entries[1] and repository_switch(folder) }, {}
+  local user = home() .. "/settings.json"
+  list[#list + 1] = common.listed_switch(user, { "disabledHooks" }, entries, disable_key)
   for _, entry in ipairs(entries) do
     if entry.source.agent == adapter then files[entry.source.file] = true end
   end

@@ -70,6 +70,10 @@ local function layers(project)
   return tables.extend(files, { system })
 end
 
+---@param entry tools.Handler
+---@return any
+local function name_of(entry) return entry.fields.name or entry.fields.command end
+
 function M.switches(folder, entries)
   if not entries[1] then return {} end
   local list, files = {}, layers(folder)
@@ -78,15 +82,7 @@ function M.switches(folder, entries)
     list[1] = { file = deciding, fault = "hooksConfig.enabled turns the hooks off" }
   end
   for _, file in ipairs(files) do
-    local names = common.within(common.read(file), "hooksConfig", "disabled")
-    local disabled, events = tables.set(type(names) == "table" and names or {}), {}
-    for _, entry in ipairs(entries) do
-      events[#events + 1] = disabled[entry.fields.name or entry.fields.command] and entry.key or nil
-    end
-    if events[1] then
-      local fault = "hooksConfig.disabled turns off luahook on " .. table.concat(events, ", ")
-      list[#list + 1] = { file = file, fault = fault, fix = "take it out of that list" }
-    end
+    list[#list + 1] = common.listed_switch(file, { "hooksConfig", "disabled" }, entries, name_of)
   end
   return list
 end
