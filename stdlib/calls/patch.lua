@@ -111,7 +111,7 @@ function M.read(text, folder)
       if not harmless then
         local start = bare:match("[^\0]*") -- whole words, or a credential would escape masking
         start = #start > 60 and start:sub(1, 60):gsub("%S*$", "…", 1) or start
-        problem = problem or "a patch has no such line: " .. start
+        problem = problem or ("a patch has no such line: " .. start)
       end
     end
   end

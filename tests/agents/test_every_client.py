@@ -235,10 +235,13 @@ class VSCode(AgentCase):
         self.assertFalse(run("cd .claude", 6, False))
         self.assertTrue(run("rm policy.lua", 7, False))
         self.assertTrue(run("rm -rf *", 8, False))
-        self.assertFalse(run(f"cd {SHOP} && ls", 9))
-        self.assertFalse(run("rm -rf src/old", 10, False))
-        for call, command in enumerate(["cd missing", "false && cd build"]):
-            self.assertFalse(run(f"cd {SHOP}", f"a{call}"))
+        self.assertFalse(run(f"cd '{SHOP}' && ls", 9))
+        self.assertFalse(run("make && (cd build && ls)", 10))
+        self.assertFalse(run("rm -rf src/old", 11, False))
+        for call, command in enumerate(
+            ["cd missing", "false && cd build", "cd build && make && cd .."]
+        ):
+            self.assertFalse(run(f"cd '{SHOP}'", f"a{call}"))
             self.assertFalse(run(command, f"b{call}"))
             self.assertTrue(run("rm -rf *", f"c{call}", False), command)
 

@@ -306,6 +306,8 @@ class Guests(Case):
         config = "--config=.claude/luahook.json"
         self.assertIn('"deny"', self.hook("--agent=copilot", config, event=event).stdout)
         self.assertEqual(self.hook(config, event=event).stdout, "")
+        self.write(".vscode/settings.json", '{"chat.hookFilesLocations": {".github/hooks": false}}')
+        self.assertIn('"deny"', self.hook(config, event=event).stdout)
 
     def test_cursor_gets_an_entry_that_sees_a_files_content(self):
         for _ in range(2):

@@ -1,4 +1,4 @@
--- Copilot CLI and Cursor run the entries in Claude Code's settings as well as their own, and
+-- Copilot CLI, Cursor and VS Code run Claude Code's entries as well as their own, and
 -- Copilot CLI runs an entry that is in both of Claude Code's files twice. This has it run once.
 -- In doubt an entry is no duplicate, and runs.
 
@@ -66,11 +66,24 @@ local function own_command(entry)
   return hides_refusal and text or command
 end
 
+---@return boolean # whether the project's or the user's editor settings may keep VS Code from that file
+local function may_be_unread()
+  local user = tostring(run.payload.transcript_path):match("^(.*/User/)workspaceStorage/")
+  for _, name in ipairs({
+    project.absolute(".vscode/settings.json"),
+    user and user .. "settings.json",
+  }) do
+    if (document.text(name) or ""):find("hookFilesLocations", 1, true) then return true end
+  end
+  return false
+end
+
 ---Whether the agent's own settings have an entry that is identical to this one, but for --agent.
 ---@return boolean
 local function is_in_own_settings()
   local own, settings = listed(project.absolute(run.agent.own_lines), run.kind.own)
   if settings.version ~= 1 or settings.disableAllHooks then return false end
+  if run.agent.name == "vscode" and may_be_unread() then return false end
   local shared, personal = claude_entries("project"), claude_entries("local")
   for _, entry in ipairs(own) do
     local is_plain = type(entry) == "table" and (entry.type or "command") == "command"

@@ -7,6 +7,8 @@ local project = require("runtime.project")
 local read = require("shell.read")
 local run = require("runtime.run")
 
+local MOVES = { cd = true, pushd = true, popd = true }
+
 ---@class runtime.Terminal
 ---@field folder string|false false if it is unknown
 ---@field call string the id of the last call that may have moved it
@@ -18,11 +20,13 @@ local run = require("runtime.run")
 local function folder_after(text, start)
   local script = read(text .. "\n:", { cwd = start or nil }, project.shell())
   local last = script and script.commands[#script.commands]
-  if not last or last.cwd == start then return last ~= nil and start end
-  -- Behind `&&` or `||`, a `cd` runs only if what precedes it lets it.
+  if not (script and last) then return false end
+  -- Behind another command, a `cd` may not run. One that changes nothing is in a subshell.
+  local has_moved, is_certain = false, true
   for _, command in ipairs(script.commands) do
-    if command.cwd == last.cwd then break end
-    if command.name ~= "cd" and command.name ~= "mkdir" then return false end
+    local moves = MOVES[command.name]
+    if moves and not is_certain and (has_moved or last.cwd ~= start) then return false end
+    has_moved, is_certain = has_moved or moves, is_certain and (moves or command.name == "mkdir")
   end
   return last.cwd or false
 end
