@@ -18,6 +18,7 @@ from harness import Case, bash
 MUTANTS = int(os.environ.get("MUTANTS", "2000"))
 SEED = os.environ.get("SEED", "1")
 BATCH = 1000
+CAT = """while IFS= read -r line; do printf '%s\\n' "$line"; done"""  # luahook counts on its output
 
 TEXTS = (
     r"""
@@ -78,6 +79,8 @@ echo `ls \`ls\¶=a stub\``; `\`st\¶ub\``
 $(cat <<E) stub¶E¶
 echo ${=['$(stub)']}
 cat <<'E}'<<(stub)¶E¶ls
+echo $=['$(stub)']
+$(cat<<<stub) a
 """.strip()
     .replace("\n", "\0")
     .replace("¶", "\n")
@@ -112,7 +115,7 @@ def mutate(chance):
 class HiddenCommands(Case):
     def setUp(self):
         super().setUp()
-        for name, code in {"stub": ': >"$MARK"', "cat": "", "ls": ""}.items():
+        for name, code in {"stub": ': >"$MARK"', "cat": CAT, "ls": ""}.items():
             self.write(f"../stubs/{name}", f"#!/bin/sh\n{code}\n", 0o755)
 
     def runs_stub(self, shell, number, text):

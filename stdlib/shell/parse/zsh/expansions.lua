@@ -118,6 +118,7 @@ end
 ---@param quoted boolean?
 ---@return table? part nil if the sign is only text
 local function dollar(p, quoted)
+  p.at = p.text:match("^[=~^][=~^\\\n]*()%[", p.at) or p.at -- signs may precede arithmetic too
   if p.text:find("^[([]", p.at) or p.text:find("^{[ \t\n|]", p.at) then
     return bash.dollar(p, quoted)
   end
