@@ -211,7 +211,10 @@ final.on("PreToolUse", function()
   local effects = tool.effects()
   local why = effects.sent[1] and outgoing().sending(effects, EXEMPT)
   for _, effect in ipairs(effects.git) do
-    why = why or effect.staged and outgoing().staging(effect, EXEMPT)
+    if effect.staged and not why then
+      why = tool.late() and "it stages files too many times to judge in time."
+        or outgoing().staging(effect, EXEMPT)
+    end
   end
   if why then ask("guard-secrets asks about this call: " .. why) end
 end)
