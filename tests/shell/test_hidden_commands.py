@@ -80,6 +80,8 @@ $(cat <<E) stub¶E¶
 echo ${=['$(stub)']}
 cat <<'E}'<<(stub)¶E¶ls
 echo $=['$(stub)']
+echo $=!['$(stub)']
+echo $^#['$(stub)']
 $(cat<<<stub) a
 """.strip()
     .replace("\n", "\0")

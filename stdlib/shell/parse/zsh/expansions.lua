@@ -38,6 +38,9 @@ end
 local function signed_name(p)
   local text = p.text
   local signs, at = text:match('^([=~^]*[#+]?)()[%w_@*{$"]', p.at)
+  if not signs then
+    signs, at = text:match("^([=~^]+)()[#?!-]", p.at)
+  end
   at = at or p.at
   local name = text:match("^[%a_][%w_]*", at)
     or text:match("^%d+", at)
