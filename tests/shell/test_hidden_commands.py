@@ -82,6 +82,8 @@ cat <<'E}'<<(stub)¶E¶ls
 echo $=['$(stub)']
 echo $=!['$(stub)']
 echo $^#['$(stub)']
+echo $^#?['$(stub)']
+echo $=\¶!['$(stub)']
 $(cat<<<stub) a
 """.strip()
     .replace("\n", "\0")

@@ -38,9 +38,6 @@ end
 local function signed_name(p)
   local text = p.text
   local signs, at = text:match('^([=~^]*[#+]?)()[%w_@*{$"]', p.at)
-  if not signs then
-    signs, at = text:match("^([=~^]+)()[#?!-]", p.at)
-  end
   at = at or p.at
   local name = text:match("^[%a_][%w_]*", at)
     or text:match("^%d+", at)
@@ -121,7 +118,20 @@ end
 ---@param quoted boolean?
 ---@return table? part nil if the sign is only text
 local function dollar(p, quoted)
-  p.at = p.text:match("^[=~^][=~^\\\n]*()%[", p.at) or p.at -- signs may precede arithmetic too
+  -- Whatever a run of signs names, zsh may evaluate the brackets after it.
+  local odd = p.text:match("^([=~^#+][%w_=~^#+?!@*$\\\n-]*)%[", p.at)
+  if odd and not odd:find("^[=~^]*[#+]?[%w_]+$") then
+    p.at = p.at + #odd
+    local unread = { { kind = "text", text = "unread" } }
+    return {
+      kind = "parameter",
+      operator = "",
+      inner = {},
+      signs = "",
+      name = "?",
+      subscript = unread,
+    }
+  end
   if p.text:find("^[([]", p.at) or p.text:find("^{[ \t\n|]", p.at) then
     return bash.dollar(p, quoted)
   end
