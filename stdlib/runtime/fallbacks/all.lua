@@ -7,7 +7,6 @@ local duplicate = require("runtime.fallbacks.duplicate_hook")
 local json = require("base.json")
 local outputs = require("agents.outputs")
 local run = require("runtime.run")
-local follow_terminal = require("runtime.fallbacks.terminal")
 local turn = require("runtime.fallbacks.turn")
 local verdicts = require("runtime.verdict")
 
@@ -29,7 +28,7 @@ function M.begin(verdict)
   local kind = run.kind
   verdict.yielded = duplicate.exists() or nil
   if verdict.yielded or kind.cancelled then return false end
-  if kind.terminal then follow_terminal() end
+  if kind.terminal then require("runtime.fallbacks.terminal")() end
   if run.event.hook_event_name == "UserPromptSubmit" then turn.on_prompt(verdict) end
   local halted = (kind.refusal == "permission" or kind.refusal == "resume") and turn.halted()
   if halted and kind.refusal == "resume" then return false end
