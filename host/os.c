@@ -5,7 +5,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "host.h"
 
@@ -85,8 +87,18 @@ static int l_executable(lua_State *L) {
   return 1;
 }
 
+/* random() returns 64 bits from the system. Lua's seed is only the time and an address, which
+ * two processes can share. */
+static int l_random(lua_State *L) {
+  lua_Integer bits;
+  if (getentropy(&bits, sizeof bits) != 0) return luaL_error(L, "the system gave no random bytes");
+  lua_pushinteger(L, bits);
+  return 1;
+}
+
 int open_os(lua_State *L) {
-  static const luaL_Reg functions[] = {{"executable", l_executable}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"executable", l_executable}, {"random", l_random}, {NULL, NULL}};
   luaL_newlib(L, functions);
   lua_pushliteral(L, NAME);
   lua_setfield(L, -2, "name");

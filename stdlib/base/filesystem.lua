@@ -2,6 +2,7 @@
 
 local file = require("host.file")
 local process = require("host.process")
+local system = require("host.os")
 
 local M = {}
 
@@ -119,7 +120,7 @@ end
 function M.replace(path, text, mode, confirm)
   local old = M.stat(path)
   if old and old.type ~= "file" then return nil, path .. ": not a regular file" end
-  local temporary = ("%s.luahook-%016x"):format(path:match("^(.*/)") or "", math.random(0))
+  local temporary = ("%s.luahook-%016x"):format(path:match("^(.*/)") or "", system.random())
   local fd, problem = file.open(temporary, "create", old and PRIVATE_FILE or mode)
   if not fd then return nil, path .. tostring(problem):sub(#temporary + 1) end
   local ok

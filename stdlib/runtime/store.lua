@@ -9,6 +9,7 @@ local json = require("base.json")
 local project = require("runtime.project")
 local run = require("runtime.run")
 local state_home = require("base.state_home")
+local system = require("host.os")
 local verdicts = require("runtime.verdict")
 
 local FORMAT = 1
@@ -67,7 +68,7 @@ end
 ---@return table? values
 ---@return string? problem
 local function set_aside(name)
-  local aside = ("%s.damaged-%d-%04x"):format(name, os.time(), math.random(0xFFFF))
+  local aside = ("%s.damaged-%d-%04x"):format(name, os.time(), system.random() & 0xFFFF)
   local ok, problem = file.rename(name, aside)
   if not ok then return nil, problem end
   local message = ("luahook: a state file was damaged, and was set aside as %s"):format(aside)

@@ -15,6 +15,11 @@ class Portability(Case):
         ]
         self.assertEqual(knowing, ["os.c"])
 
+    def test_no_name_or_code_comes_from_the_seed_of_lua(self):
+        """Without address randomisation, two processes that start in one second share it."""
+        files = at_least(100, ROOT.glob("stdlib/**/*.lua"))
+        self.assertEqual([path.name for path in files if "math.random(" in path.read_text()], [])
+
     @unittest.skipIf(SANITIZED, "the sanitizers need descriptors of their own")
     def test_a_child_gets_no_descriptor_even_when_they_cannot_be_listed(self):
         """At the lowest limit at which glibc starts a child, none is left to open /dev/fd with."""

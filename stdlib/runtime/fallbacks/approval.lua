@@ -5,6 +5,7 @@ local json = require("base.json")
 local memories = require("runtime.fallbacks.memory")
 local run = require("runtime.run")
 local sha256 = require("base.sha256")
+local system = require("host.os")
 local tables = require("base.tables")
 
 local M = {}
@@ -23,7 +24,7 @@ local LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ" -- none that looks like anothe
 local function new_code()
   return (
     ("......"):gsub(".", function()
-      local at = math.random(#LETTERS)
+      local at = system.random() % #LETTERS + 1
       return LETTERS:sub(at, at)
     end)
   )

@@ -5,6 +5,7 @@ local check = require("base.check")
 local regex = require("base.regex")
 local run = require("runtime.run")
 local suggest = require("base.suggest")
+local system = require("host.os")
 local unicode = require("base.unicode")
 
 local M = {}
@@ -76,7 +77,7 @@ local PROTOCOLS = {
   end,
   osc99 = function(title, body, bytes)
     if not title then return osc("99", ";" .. body, bytes) end
-    local id = ("i=luahook-%08x"):format(math.random(1 << 31)) -- one that is in use is replaced
+    local id = ("i=luahook-%08x"):format(system.random() >> 32) -- one that is in use is replaced
     local first = osc("99", id .. ":d=0;" .. title)
     return first .. osc("99", id .. ":p=body;" .. body, bytes - #first)
   end,

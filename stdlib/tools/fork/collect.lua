@@ -8,6 +8,7 @@ local host = require("host.answer")
 local json = require("base.json")
 local process = require("host.process")
 local run = require("runtime.run")
+local system = require("host.os")
 local verdicts = require("runtime.verdict")
 
 local M = {}
@@ -54,7 +55,7 @@ function M.spawn(seconds, body)
     job.pid, problem = process.fork(table.unpack(ends))
   end
   if job.pid == 0 then
-    math.randomseed(math.random(0), process.pid())
+    math.randomseed(system.random())
     host.limit(seconds, nil)
     local _, fault = pcall(body)
     if fault then file.write(2, ("luahook: %s\n"):format(fault)) end

@@ -13,6 +13,7 @@ local pathname = require("base.pathname")
 local process = require("host.process")
 local project = require("runtime.project")
 local run = require("runtime.run")
+local system = require("host.os")
 local tables = require("base.tables")
 local trust = require("runtime.trust")
 
@@ -30,7 +31,10 @@ M.EXPORTS = "/fake/exports"
 ---A private folder that is removed when the variable that holds it goes out of scope.
 ---@return { path: string }
 function M.scratch()
-  local name = ("%s/luahook-%016x"):format(pathname.in_variable("TMPDIR") or "/tmp", math.random(0))
+  local name = ("%s/luahook-%016x"):format(
+    pathname.in_variable("TMPDIR") or "/tmp",
+    system.random()
+  )
   assert(file.mkdir(name, filesystem.PRIVATE_FOLDER))
   local function remove(target)
     if file.remove(target) then return end
