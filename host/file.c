@@ -85,14 +85,19 @@ static void set_integer(lua_State *L, const char *key, lua_Integer value) {
   lua_setfield(L, -2, key);
 }
 
-/* stat(path or fd) follows links. */
+static const char *type_of(mode_t mode) {
+  return S_ISREG(mode) ? "file" : S_ISDIR(mode) ? "directory" : S_ISLNK(mode) ? "link" : "other";
+}
+
+/* stat(path or fd, [itself]) follows a link, unless asked about the link itself. */
 static int l_stat(lua_State *L) {
   struct stat s;
   const char *path = lua_isinteger(L, 1) ? NULL : check_cstring(L, 1);
-  if ((path != NULL ? stat(path, &s) : fstat(check_int(L, 1), &s)) != 0)
+  int how = lua_toboolean(L, 2) ? AT_SYMLINK_NOFOLLOW : 0;
+  if ((path != NULL ? fstatat(AT_FDCWD, path, &s, how) : fstat(check_int(L, 1), &s)) != 0)
     return luaL_fileresult(L, false, path);
   lua_createtable(L, 0, 7);
-  lua_pushstring(L, S_ISREG(s.st_mode) ? "file" : S_ISDIR(s.st_mode) ? "directory" : "other");
+  lua_pushstring(L, type_of(s.st_mode));
   lua_setfield(L, -2, "type");
   lua_pushnumber(L, os_modified(&s));
   lua_setfield(L, -2, "mtime");
@@ -172,6 +177,7 @@ int open_file(lua_State *L) {
       {"symlink", l_symlink}, {NULL, NULL}};
   luaL_newlib(L, functions);
   set_integer(L, "ENOENT", ENOENT);
+  set_integer(L, "ENOTDIR", ENOTDIR);
   set_integer(L, "EAGAIN", EAGAIN);
   return 1;
 }

@@ -2,17 +2,23 @@
 ** All that differs between Linux and macOS. The rest of the host keeps to what
 ** glibc, musl and Apple's libSystem share.
 */
+#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "host.h"
 
+enum { PRIVATE = 0600 };
+
 #if defined(__APPLE__)
 
+#include <copyfile.h>
 #include <mach-o/dyld.h>
 
 #define NAME "macos"
@@ -22,6 +28,13 @@ static bool find_executable(char path[PATH_MAX]) {
   char started_as[PATH_MAX];
   uint32_t size = sizeof started_as;
   return _NSGetExecutablePath(started_as, &size) == 0 && realpath(started_as, path) != NULL;
+}
+
+/* A clone keeps the original's flags, and one of them would forbid its removal. */
+static bool copy_file(const char *from, const char *to) {
+  if (copyfile(from, to, NULL, COPYFILE_CLONE) != 0) return false;
+  chflags(to, 0);
+  return chmod(to, PRIVATE) == 0;
 }
 
 void os_touch_pages(void *start, size_t size) {
@@ -35,6 +48,7 @@ void os_start(void) {
 
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/sendfile.h>
 
 #define NAME "linux"
 #define MODIFIED st_mtim
@@ -45,6 +59,27 @@ void os_start(void) {
 
 static bool find_executable(char path[PATH_MAX]) {
   return realpath("/proc/self/exe", path) != NULL;
+}
+
+/* copy_file_range shares blocks where it can, but may refuse to cross file systems. */
+static bool copy_bytes(int in, int out) {
+  enum { STEP = 1 << 24 };
+  while (copy_file_range(in, NULL, out, NULL, STEP, 0) > 0) continue;
+  ssize_t count;
+  while ((count = sendfile(out, in, NULL, STEP)) > 0) continue;
+  return count == 0;
+}
+
+static bool copy_file(const char *from, const char *to) {
+  int in = open(from, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (in < 0) return false;
+  int out = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE);
+  bool copied = out >= 0 && copy_bytes(in, out);
+  int cause = errno;
+  close(in);
+  if (out >= 0 && close(out) != 0) return false;
+  errno = cause;
+  return copied;
 }
 
 /* One system call is cheaper than a fault for each page. */
@@ -96,9 +131,26 @@ static int l_random(lua_State *L) {
   return 1;
 }
 
+/* microseconds() returns the time of day. */
+static int l_microseconds(lua_State *L) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  lua_pushinteger(L, (lua_Integer)now.tv_sec * 1000000 + now.tv_nsec / 1000);
+  return 1;
+}
+
+/* copy(from, to) makes a new, private file, in the cheapest way that the file system has. */
+static int l_copy(lua_State *L) {
+  const char *to = check_cstring(L, 2);
+  return luaL_fileresult(L, copy_file(check_cstring(L, 1), to), NULL);
+}
+
 int open_os(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"executable", l_executable}, {"random", l_random}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"executable", l_executable},
+                                       {"random", l_random},
+                                       {"microseconds", l_microseconds},
+                                       {"copy", l_copy},
+                                       {NULL, NULL}};
   luaL_newlib(L, functions);
   lua_pushliteral(L, NAME);
   lua_setfield(L, -2, "name");

@@ -31,14 +31,11 @@ local function add(step, code)
   steps.add(step)
 end
 
----Like `on`, but the handler runs after all the scripts, unless one has denied the call or halted.
----It cannot rewrite the input. A handler for PreToolUse also runs on PermissionRequest, if a script
----rewrites the input there.
----@param events luahook.EventName|luahook.EventName[]
----@param matcher string exact names joined by `|`, or a regex
----@param handler fun(event: luahook.Event)
----@overload fun(events: luahook.EventName|luahook.EventName[], handler: fun(event: luahook.Event))
-function final.on(events, matcher, handler)
+---@param last boolean?
+---@param events any
+---@param matcher any
+---@param handler any
+local function add_handler(last, events, matcher, handler)
   local name, verdict, is_wanted = run.event.hook_event_name, run.verdict, nil
   local selected = on.select(events, matcher, handler, name)
   if not selected and name == "PermissionRequest" then
@@ -47,9 +44,27 @@ function final.on(events, matcher, handler)
   end
   if not selected then return end
   if run.step and run.step.masks then return end -- the verdict is settled
-  add({ phase = "final", is_wanted = is_wanted }, function() selected(current_event()) end)
+  local step = { phase = "final", last = last, is_wanted = is_wanted }
+  add(step, function() selected(current_event()) end)
   steps.protect()
 end
+
+---Like `on`, but the handler runs after all the scripts, unless one has denied the call or halted.
+---It cannot rewrite the input. A handler for PreToolUse also runs on PermissionRequest, if a script
+---rewrites the input there.
+---@param events luahook.EventName|luahook.EventName[]
+---@param matcher string exact names joined by `|`, or a regex
+---@param handler fun(event: luahook.Event)
+---@overload fun(events: luahook.EventName|luahook.EventName[], handler: fun(event: luahook.Event))
+function final.on(events, matcher, handler) add_handler(nil, events, matcher, handler) end
+
+---Like `final.on`, but after all of those handlers, so only if no guard has denied the call. These
+---handlers run in the order in which they were added, and can read the module `verdict`.
+---@param events luahook.EventName|luahook.EventName[]
+---@param matcher string exact names joined by `|`, or a regex
+---@param handler fun(event: luahook.Event)
+---@overload fun(events: luahook.EventName|luahook.EventName[], handler: fun(event: luahook.Event))
+function final.last(events, matcher, handler) add_handler(true, events, matcher, handler) end
 
 ---Has `work` called after the answer has gone out, like a background script. The agent does not
 ---wait for it, and its event has credentials masked.

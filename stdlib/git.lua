@@ -3,7 +3,9 @@
 -- outside a repository.
 
 local check = require("base.check")
+local file = require("host.file")
 local filesystem = require("base.filesystem")
+local git_index = require("base.git_index")
 local git_settings = require("base.git_settings")
 local Ignores = require("base.git_ignore")
 local pathname = require("base.pathname")
@@ -95,6 +97,27 @@ function git.ignores(p)
   local is_folder = (filesystem.stat(p) or {}).type == "directory"
   local ignores = Ignores.new(repository.root, repository, filesystem.read)
   return ignores:covers(folder .. "/" .. pathname.basename(p), is_folder)
+end
+
+---Whether Git has these files as they are now, going by the sizes and times in its index.
+---@param paths string[]
+---@return boolean
+function git.has(paths)
+  local repository, known = find(), {}
+  for _, entry in ipairs(repository and git_index(repository) or {}) do
+    known[
+      pathname.join(repository --[[@as base.Repository]].root, entry.name)
+    ] = entry
+  end
+  for _, p in ipairs(check.expect(paths, "table", "git.has: the paths")) do
+    local entry, status = known[project.absolute(p)], file.stat(project.absolute(p), true)
+    local is_same = entry
+      and status
+      and entry.size == status.size
+      and entry.mtime == status.mtime // 1
+    if not is_same then return false end
+  end
+  return true
 end
 
 ---Other settings may hold credentials.

@@ -7,6 +7,7 @@ local grants = require("runtime.sandbox.grants")
 local process = require("host.process")
 local project = require("runtime.project")
 local run = require("runtime.run")
+local trust = require("runtime.trust")
 
 local proc = {}
 
@@ -63,10 +64,7 @@ end
 ---Whether a script may run the project's own code, such as its Makefile. It may, unless it comes
 ---from the user's own settings and the user has not run `luahook trust` in this project.
 ---@return boolean
-function proc.trusted()
-  local trust = require("runtime.trust")
-  return not trust.is_user_level() or trust.covers_project()
-end
+function proc.trusted() return not trust.is_user_level() or trust.covers_project() end
 
 ---@param changes table
 ---@return string[]

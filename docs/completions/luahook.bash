@@ -6,7 +6,7 @@ _luahook() {
   hook+=" --dry-run --allow-run --allow-read --allow-write --allow-env --allow-export --allow-net --background --version"
   local events="--bash --read --write --content --edit --old --new --tool --input --prompt --event"
   local scripts="approve-safe format git-context guard-edits guard-git guard-secrets guard-shell"
-  scripts+=" lint notify protect-files test-gate"
+  scripts+=" lint notify protect-files test-gate undo"
 
   case ${COMP_WORDS[1]} in
   check) ;;
@@ -17,9 +17,10 @@ _luahook() {
   test) flags="--agent --tap --timeout" ;;
   trust) flags="--revoke --list" ;;
   try) flags="$hook $events --cwd --permission-mode --set --json" words=$scripts ;;
+  undo) flags="--list --json --dry-run --force" ;;
   *) flags=$hook ;;
   esac
-  [[ $COMP_CWORD != 1 ]] || words="check doctor init log mcp replay test trust try"
+  [[ $COMP_CWORD != 1 ]] || words="check doctor init log mcp replay test trust try undo"
   [[ $word != -* ]] || words="$flags --help"
 
   # Bash makes a word of the = in --flag=value.

@@ -75,6 +75,7 @@ end
 ---@field side_input string? what it can read from descriptor 3
 ---@field stops_flood boolean? it is killed once its output would be cut
 ---@field leaves_nothing boolean? what it has started is killed when it ends
+---@field is_query boolean? it only reads the disk, so a fake world runs it too
 ---@field seconds number until TERM
 ---@field grace number from then until KILL
 

@@ -11,6 +11,13 @@ M.PRIVATE_FILE, M.PRIVATE_FOLDER = PRIVATE_FILE, PRIVATE_FOLDER
 
 M.stat = file.stat
 
+---Copies a file's bytes to a new, private file.
+M.copy = system.copy
+
+---@param folder string with its last slash, or ""
+---@return string # a path in it that nothing has
+function M.temporary(folder) return ("%s.luahook-%016x"):format(folder, system.random()) end
+
 ---@param path string
 ---@return string? text
 ---@return string? problem
@@ -120,7 +127,7 @@ end
 function M.replace(path, text, mode, confirm)
   local old = M.stat(path)
   if old and old.type ~= "file" then return nil, path .. ": not a regular file" end
-  local temporary = ("%s.luahook-%016x"):format(path:match("^(.*/)") or "", system.random())
+  local temporary = M.temporary(path:match("^(.*/)") or "")
   local fd, problem = file.open(temporary, "create", old and PRIVATE_FILE or mode)
   if not fd then return nil, path .. tostring(problem):sub(#temporary + 1) end
   local ok
@@ -188,5 +195,15 @@ end
 
 ---Removes a file, a link or an empty folder.
 M.remove = file.remove
+
+---Removes a folder with all that is in it, as far as it can. It follows no link.
+---@param path string
+function M.remove_tree(path)
+  if file.remove(path) or file.readlink(path) then return end
+  for _, name in ipairs(M.list(path, "unsorted") or {}) do
+    M.remove_tree(path .. "/" .. name)
+  end
+  file.remove(path)
+end
 
 return M ---@lazy

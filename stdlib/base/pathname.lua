@@ -1,6 +1,7 @@
 -- The names of files. Only `resolve` looks at the disk, and nothing here knows the project.
 
 local file = require("host.file")
+local percent = require("base.percent")
 local system = require("host.os")
 
 local M = {}
@@ -162,8 +163,7 @@ end
 function M.from_uri(name)
   local path = type(name) == "string" and name:match("^[Ff][Ii][Ll][Ee]:(/[^?#]*)")
   if not path then return name end
-  path = path:gsub("^//[^/]*", "")
-  return (path:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
+  return percent.decode((path:gsub("^//[^/]*", "")))
 end
 
 return M ---@lazy

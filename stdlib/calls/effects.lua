@@ -89,7 +89,7 @@ function LISTS.git(parts, effects)
   for _, command in ipairs(effects.commands) do
     local may_change = command.program == "patch"
       or command.program == "git" and not arguments.read(command).record.read_only
-    list[#list + 1] = may_change and git.effect_of(command, parts.call) or nil
+    list[#list + 1] = may_change and git.effect_of(command, parts.call, effects.commands) or nil
   end
   return list
 end

@@ -1,6 +1,7 @@
 -- What Git commands do to a repository: discard work, stage, commit, or push.
 
 local arguments = require("shell.programs.arguments")
+local discarded = require("calls.discarded")
 local filesystem = require("base.filesystem")
 local is_known = require("base.is_known")
 local pathname = require("base.pathname")
@@ -15,12 +16,16 @@ local M = {}
 ---@field action "discard"|"stage"|"commit"|"push"
 ---@field what "changes"|"untracked"|"stash"|nil that a discard loses
 ---@field paths string[]? as Git is given them, from `folder`; nil is the whole tree, and "…" is unknown
+---@field source string? the commit that a discard takes the files from, if not the index
+---@field index boolean? whether a discard replaces the staged versions too
+---@field ignored boolean? whether it takes ignored files too
+---@field lost (fun(): tool.Loss?, string?)? for a discard: asks Git what would go
 ---@field staged (fun(): tool.StagedFile[])? for `git add` and `git commit -a`
 ---@field folder string where Git works; a shape
 ---@field repository string? its root, if that is known
 ---@field command shell.Command
 
----Whether the only operand of a checkout names a file, and not a branch.
+---Whether the first operand of a checkout names a file, and not a branch.
 ---@param reading shell.Reading
 ---@param folder string
 ---@param repository base.Repository?
@@ -57,30 +62,50 @@ local function discard_all(holds, what) return holds and { action = "discard", w
 ---@type table<string, fun(reading: shell.Reading, folder: string, repository: base.Repository?): table?>
 local EFFECTS = {}
 
+---@param effect table?
+---@param source any the commit that replaces the files and their staged versions
+---@return table? effect
+local function from_commit(effect, source)
+  if effect and source then
+    effect.source, effect.index = source, true
+  end
+  return effect
+end
+
 function EFFECTS.checkout(reading, folder, repository)
   local flags, first = reading.flags, (reading.dashes or 1) + 1
-  if not reading.dashes and (flags["-b"] or flags["-B"] or flags["--orphan"]) then
-    return discard_all(flags["-f"], "changes")
-  end
-  if not reading.dashes and #reading.operands == 1 and names_file(reading, folder, repository) then
-    first = 1
-  end
-  return discard_paths(reading, first) or discard_all(flags["-f"], "changes")
+  local creates = not reading.dashes and (flags["-b"] or flags["-B"] or flags["--orphan"])
+  local may_be_file = not (creates or reading.dashes) and reading.operands[1]
+  if may_be_file and names_file(reading, folder, repository) then first = 1 end
+  local source = first > 1 and reading.operands[1]
+  return not creates and from_commit(discard_paths(reading, first), source)
+    or from_commit(discard_all(flags["-f"], "changes"), source or "HEAD")
 end
 
 function EFFECTS.restore(reading)
-  return (reading.flags["-W"] or not reading.flags["-S"]) and discard_paths(reading, 1) or nil
+  local flags = reading.flags
+  local effect = (flags["-W"] or not flags["-S"]) and discard_paths(reading, 1) or nil
+  if effect then
+    effect.source, effect.index = flags["-s"] or flags["-S"] and "HEAD", flags["-S"] and true
+  end
+  return effect
 end
 
-function EFFECTS.switch(reading) return discard_all(reading.flags["-f"], "changes") end
+function EFFECTS.switch(reading)
+  return from_commit(discard_all(reading.flags["-f"], "changes"), reading.operands[1] or "HEAD")
+end
 
 function EFFECTS.reset(reading)
-  return discard_all(reading.flags["--hard"] or reading.flags["--merge"], "changes")
+  local discards = reading.flags["--hard"] or reading.flags["--merge"]
+  return from_commit(discard_all(discards, "changes"), reading.operands[1] or "HEAD")
 end
 
 function EFFECTS.clean(reading)
   local effect = discard_all(not reading.flags["-n"], "untracked")
-  if effect and reading.operands[1] then effect.paths = reading.operands end
+  if effect then
+    effect.paths = reading.operands[1] and reading.operands
+    effect.ignored = arguments.has(reading, { "-x", "-X", "-e" }) and true or nil
+  end
   return effect
 end
 
@@ -141,8 +166,9 @@ function EFFECTS.push(reading) return not reading.flags["-n"] and { action = "pu
 
 ---@param command shell.Command one of Git's, or `patch`
 ---@param call calls.Call
+---@param commands shell.Command[] all of the call's
 ---@return tool.GitEffect?
-function M.effect_of(command, call)
+function M.effect_of(command, call, commands)
   local reading = arguments.read(command)
   local find = EFFECTS[command.program == "patch" and "apply" or reading.subcommand[1]]
   if not find or reading.flags["--help"] then return nil end
@@ -152,6 +178,7 @@ function M.effect_of(command, call)
   local effect = find(reading, folder, repository)
   if not effect then return nil end
   effect.folder, effect.repository, effect.command = folder, repository and repository.root, command
+  if effect.action == "discard" then effect.lost = discarded.lazily(effect, commands) end
   if effect.action == "stage" or reading.subcommand[1] == "commit" and reading.flags["-a"] then
     function effect.staged() return staged.files(call, reading) end
   end

@@ -65,11 +65,7 @@ end
 ---Runs the steps, and waits for them.
 ---@param proceed fun()
 function M.finish(proceed)
-  local decision, reason = verdicts.decision(run.verdict)
-  reason = run.verdict.halt or reason
-  local rule = reason and reason:match("%[([%w-]+%.[%w.-]+)%]%f[\n\0]") -- it ends a line
-  local outcome =
-    { decision = run.verdict.halt and "halt" or decision, reason = reason, rule = rule }
+  local outcome = verdicts.outcome(run.verdict)
   host.limit(nil, nil)
   for _, step in ipairs(run.later) do
     local report = supervise(step, outcome, proceed)

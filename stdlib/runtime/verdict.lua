@@ -178,6 +178,16 @@ function M.decision(verdict)
   end
 end
 
+---The verdict, as the module of that name shows it.
+---@param verdict runtime.Verdict
+---@return verdict
+function M.outcome(verdict)
+  local decision, reason = M.decision(verdict)
+  reason = verdict.halt or reason
+  local rule = reason and reason:match("%[([%w-]+%.[%w.-]+)%]%f[\n\0]") -- it ends a line
+  return { decision = verdict.halt and "halt" or decision, reason = reason, rule = rule }
+end
+
 ---The mode of a job whose script has chosen none.
 ---@param job runtime.Job? default: the running one
 ---@return runtime.Mode

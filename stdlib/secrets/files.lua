@@ -23,6 +23,8 @@ local COPIES = tables.set({ "bak", "backup", "old", "orig", "save", "local" })
 local EXAMPLES = tables.set({ "example", "sample", "template", "dist", "tmpl", "tpl", "schema" })
 local VIRTUALENV = tables.set({ "bin", "lib", "lib64", "include", "share", "scripts", "pyvenv.cfg" })
 
+local UNDO = ".local/state/luahook/undo" -- it may hold a copy of any file
+
 ---Files and folders below a home folder.
 local STORES = {
   ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".oci", ".password-store", ".npmrc",
@@ -37,7 +39,7 @@ local STORES = {
   ".config/containers/auth.json", ".config/helm/registry", ".config/netlify/config.json", ".config/ngrok",
   ".config/.wrangler/config", ".wrangler/config", ".config/pypoetry/auth.toml", ".config/pnpm/rc",
   ".config/stripe/config.toml", ".config/bitwarden cli", ".local/share/com.vercel.cli/auth.json",
-  ".config/google-chrome", ".config/chromium", ".mozilla/firefox",
+  ".config/google-chrome", ".config/chromium", ".mozilla/firefox", UNDO,
   "library/keychains", "library/cookies", "library/group containers/2bua8c4s2c.com.1password",
   "library/preferences/helm/registry", "library/preferences/netlify/config.json",
   "library/preferences/.wrangler/config", "library/preferences/pnpm/rc", "library/preferences/pypoetry/auth.toml",
@@ -60,12 +62,14 @@ local PUBLIC = {
 
 ---Folders that are there for one of those files: to search or copy one whole is to read that file.
 local HOLDERS = tables.set({ ".docker", ".config/gh", ".config/glab-cli", ".config/rclone", ".config/sops",
+  ".local/state/luahook",
   "library/application support/sops", "library/application support/com.vercel.cli" })
 
 ---What each variable moves away from its usual place below the home folder.
 local MOVED = {
   CLAUDE_CONFIG_DIR = "/.claude", CODEX_HOME = "/.codex", COPILOT_HOME = "/.copilot",
   CURSOR_CONFIG_DIR = "/.cursor", GEMINI_CLI_HOME = "", XDG_CONFIG_HOME = "/.config",
+  XDG_STATE_HOME = "/.local/state",
   GNUPGHOME = "/.gnupg", DOCKER_CONFIG = "/.docker", CARGO_HOME = "/.cargo", KUBECONFIG = "/.kube/config",
   GH_CONFIG_DIR = "/.config/gh", CLOUDSDK_CONFIG = "/.config/gcloud", AZURE_CONFIG_DIR = "/.azure",
   AWS_SHARED_CREDENTIALS_FILE = "/.aws/credentials", GOOGLE_APPLICATION_CREDENTIALS = "/.config/gcloud/key",

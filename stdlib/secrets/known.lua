@@ -8,6 +8,7 @@ local filesystem = require("base.filesystem")
 local heuristics = require("secrets.heuristics")
 local json = require("base.json")
 local Needles = require("base.needles")
+local percent = require("base.percent")
 local process = require("host.process")
 local tables = require("base.tables")
 local walk = require("secrets.walk")
@@ -97,10 +98,7 @@ local function each_part(name, value, visit)
     user, password = value:match("^([%w_.-]+):(.+)@%l+%(") -- as Go has it for MySQL
   end
   if password and password ~= user then
-    local decoded = password:gsub(
-      "%%(%x%x)",
-      function(hex) return string.char(tonumber(hex, 16)) end
-    )
+    local decoded = percent.decode(password)
     visit(name, "password", password)
     visit(name, "password", not decoded:find("\0", 1, true) and decoded or nil)
   end

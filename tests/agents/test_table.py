@@ -150,6 +150,10 @@ class Table(AgentCase):
             "git-context": lambda: "Branch:" in at("start").context,
             "test-gate": lambda: "`false` failed" in at("stop", "command = 'false'").refusal,
             "notify": self.notifies,
+            "undo": lambda: (
+                at("before", tool_input={"command": f"rm a.txt # {self.agent}"}),
+                f"# {self.agent}" in self.tool("undo", "--list").stdout,
+            )[1],
         }[hook]  # fmt: skip
         return "yes" if works() else "no"
 

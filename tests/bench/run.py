@@ -20,6 +20,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from harness import BUILD, LUAHOOK, ROOT, RUNAWAYS, at_least, bash, everyday_commands, fixture
 from heavy import heavy, too_large, transcript
+from undo import undo
 from whole_call import whole_call
 
 HERE = ROOT / "tests/bench"
@@ -299,6 +300,7 @@ class Bench:
 SECTIONS = [
     Bench.start,
     whole_call,
+    undo,
     Bench.background,
     Bench.large,
     Bench.deadline,

@@ -60,7 +60,7 @@ class Docs(Case):
 
     def test_settings(self):
         self.write(".claude/policy.lua", "")
-        for name in ["settings.local.json", "luahook.json", "guard-secrets.lua"]:
+        for name in ["settings.local.json", "luahook.json", "guard-secrets.lua", "undo.lua"]:
             (self.project / ".claude" / name).unlink()
         for text in at_least(
             2, (text for _, text in blocks("json") if "hooks" in json.loads(text))

@@ -168,6 +168,8 @@ class Settings(Case):
             self.assertAnswers(fixture("Stop", hook_event_name=name), "terminalSequence")
         if "PermissionRequest" in dict(self.lines):  # for notify, after an upgrade
             self.assertAnswers(fixture("PermissionRequest"))
+        if "PostToolUseFailure" in dict(self.lines):  # for undo
+            self.assertAnswers(fixture("PostToolUseFailure"))
         stop = fixture("Stop", cwd=str(self.project))
         self.assertAnswers(stop, '"block".*test_totals failed')
         self.assertEqual(set(self.tried), {name for name, _ in self.lines})

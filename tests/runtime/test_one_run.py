@@ -110,7 +110,7 @@ class Order(OneRun):
         for script in at_least(11, ROOT.glob("scripts/*.lua")):
             names = set()
             for line in script.read_text().splitlines():
-                if "on(" in line and line.lstrip().startswith(("on(", "final.on(")):
+                if line.lstrip().startswith(("on(", "final.on(", "final.last(")):
                     self.assertFalse(line[0].isspace(), "the index sees only calls at the margin")
                     names.add(line.split('"')[1])
             hint = self.tool("try", script.stem, "--event", "FileChanged").stdout

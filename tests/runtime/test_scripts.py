@@ -32,7 +32,7 @@ COMPATIBLE = {f"math.{name}" for name in "atan2 cosh frexp ldexp log10 pow sinh 
 MODULES = {
     "agent": "can name title",
     "fs": "append copy find_up glob lines list mkdir read remove stat write",
-    "git": "branch branches config default_branches head ignores root worktrees",
+    "git": "branch branches config default_branches has head ignores root worktrees",
     "desktop": "notify",
     "http": "request",
     "base64": "decode encode",
@@ -47,7 +47,8 @@ MODULES = {
     "shell": "arguments commands files find_roots has_trait is_known options path quote simple",
     "state": "project session",
     "tool": "asked commands edits effects files late read_only reads text urls writes",
-    "final": "later mask on",
+    "final": "last later mask on",
+    "snapshot": "holds note take",
     "transcript": "calls last_message usage",
 }
 

@@ -237,7 +237,7 @@ class Fix(Settings):
         self.assertHealthy()
         for file in [self.file, self.file.with_name("settings.local.json")]:
             file.write_text(file.read_text().replace("3600", "100"))
-        self.assertReports("luahook's 120 s", '"timeout": 3600')
+        self.assertReports("luahook's 180 s", '"timeout": 3600')
         self.tool("doctor", "--fix")
         self.assertEqual(self.handlers()["PreToolUse"][0]["timeout"], 3600)
         self.assertHealthy()

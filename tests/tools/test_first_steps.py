@@ -45,7 +45,7 @@ class Project(Case):
             self.assertNotIn("hint", self.tool("try", "-e", code, "--bash", "ls").stdout)
 
     def test_check_counts_no_type_definitions(self):
-        self.assertEqual(self.tool("check").stdout, "3 scripts checked, 0 with errors\n")
+        self.assertEqual(self.tool("check").stdout, "4 scripts checked, 0 with errors\n")
 
     def test_log_says_how_to_get_one_and_names_scripts_from_here(self):
         self.assertIn('"audit": true', self.tool("log").stderr)

@@ -17,7 +17,8 @@ class Init(Settings):
         self.init()
         handler = {"type": "command", "command": WRITTEN, "timeout": 3600, "onFailure": "block"}
         before = dict.fromkeys(
-            ["PreToolUse", "PreSkillShellCommand", "UserPromptSubmit"], [handler]
+            ["PreToolUse", "PreSkillShellCommand", "UserPromptSubmit", "PostToolUseFailure"],
+            [handler],
         )
         halting = handler | {"command": WRITTEN + " --on-failure=halt"}
         self.assertEqual(
@@ -39,7 +40,7 @@ class Init(Settings):
         self.write("Makefile", "test:\n")
         self.write(".editorconfig", "[*.sh]\nshell_variant = bash\n")
         self.init(*ALL)
-        self.assertEqual([len(found) for found in self.handlers().values()], [1] * 10)
+        self.assertEqual([len(found) for found in self.handlers().values()], [1] * 11)
         scripts = json.loads(self.file.with_name("luahook.json").read_text())["scripts"]
         self.assertEqual(
             scripts["format.lua"], {"on-failure": "warn", "timeout": 30, "allow-run": ["shfmt"]}
@@ -572,7 +573,7 @@ class Defaults(Settings):
         self.init("notify")
         self.assertEqual(
             set(json.loads(self.config.read_text())["scripts"]),
-            {"policy.lua", "guard-secrets.lua", "notify.lua"},
+            {"policy.lua", "guard-secrets.lua", "notify.lua", "undo.lua"},
         )
         self.assertRefused(self.run_line(), "[git.reset-hard]")
 
@@ -594,6 +595,7 @@ class Defaults(Settings):
             "policy.lua",
             "policy_test.lua",
             "settings.json",
+            "undo.lua",
         ]
         self.assertEqual(
             self.git("status", "--porcelain", "-uall").splitlines(),
@@ -755,7 +757,7 @@ class NothingIsLost(Settings):
         self.assertEqual([self.finish(process).status for process in processes], [0] * 4)
         policy = (self.project / ".claude/policy.lua").read_text()
         self.assertEqual([name for name in names if f'\nuse("{name}")' in policy], names[:2])
-        self.assertEqual(len(json.loads(self.config.read_text())["scripts"]), 3)
+        self.assertEqual(len(json.loads(self.config.read_text())["scripts"]), 4)
         self.assertEqual((len(self.handlers()["PreToolUse"]), len(self.handlers()["Stop"])), (1, 1))
 
     def test_a_change_by_the_client_meanwhile(self):

@@ -68,7 +68,7 @@ class Manual(Case):
             re.findall(r"(?m)^\.B (.*)", sections["READY-MADE SCRIPTS"]), READY_MADE
         )
         for name in READY_MADE:
-            about = re.search(rf"(?m)^  {name} +(.*)", self.tool("--help").stdout)[1]
+            about = re.findall(rf"(?m)^  {name} +(.*)", self.tool("--help").stdout)[-1]
             self.assertIn(f".b {name}\n{about}.\n".lower(), MANUAL.lower())
         shown = self.tool("--warnings", "-l", ROOT / "docs/luahook.1", program="man")
         self.assertEqual((shown.status, shown.stderr), (0, ""))

@@ -60,8 +60,10 @@ class Upgrade(Settings):
 
     def test_guard_secrets_is_added_and_no_guard_that_was_taken_out(self):
         self.register(**POLICY)
-        self.assertIn("Added what is on by default: guard-secrets.", self.init().stdout)
-        self.assertEqual(self.scripts(), {"policy.lua": {}, "guard-secrets.lua": {}})
+        self.assertIn("Added what is on by default: guard-secrets, undo.", self.init().stdout)
+        self.assertEqual(
+            self.scripts(), {"policy.lua": {}, "guard-secrets.lua": {}, "undo.lua": {"timeout": 60}}
+        )
         self.assertSilent(self.run_line(bash("cat .env")))
         self.assertSettled()
 
@@ -72,9 +74,9 @@ class Upgrade(Settings):
         self.register(**POLICY)
         self.assertIn('notify.lua had no entry, so it is marked "run": false', self.init().stdout)
         self.assertEqual(
-            [section.get("run") for section in self.scripts().values()], [None, False, False]
+            [section.get("run") for section in self.scripts().values()], [None, False, False, None]
         )
-        self.assertEqual(set(self.handlers()), set(POLICY))
+        self.assertEqual(set(self.handlers()), {*POLICY, "PostToolUse", "PostToolUseFailure"})
         self.assertSettled()
 
     def test_an_event_with_no_entry_stays_off(self):
@@ -149,7 +151,10 @@ class Upgrade(Settings):
     def test_entries_that_disagree_on_failure_stay(self):
         self.register(PreToolUse=GUARDS, PreSkillShellCommand=GUARDS + " --on-failure=halt")
         self.init()
-        self.assertEqual(self.commands("PreSkillShellCommand"), [GUARDS + " --on-failure=halt"])
+        self.assertEqual(
+            self.commands("PreSkillShellCommand"),
+            [GUARDS + " --on-failure=halt", f"luahook {CONFIG}"],
+        )
 
     def test_a_folder_of_scripts(self):
         self.write("hooks/SessionStart/a.lua", "add_context('Hello.')")

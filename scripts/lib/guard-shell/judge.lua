@@ -1,10 +1,13 @@
 -- Tries rules on commands, and gives the strictest verdict that any of them calls for.
 
+local final = require("final")
+local git_effect = require("git_effects")
 local index = require("guard-shell.index")
 local matches_any = require("guard-shell.matches_any")
 local pattern = require("guard-shell.pattern")
 local shell = require("shell")
 local shorten = require("shorten")
+local snapshot = require("snapshot")
 
 ---@alias guard.Level "deny"|"ask"|"warn"|"off"
 
@@ -15,6 +18,7 @@ local shorten = require("shorten")
 ---@field options string? for a team's rule: the program's options, as for shell.options
 ---@field when (fun(call: guard.Call): any)? a further test; a string that it returns is shown
 ---@field unless (fun(call: guard.Call): boolean)? whether nothing would be lost all the same
+---@field undoable boolean? as a question, it is dropped once a snapshot holds all that Git discards
 ---@field in_scripts boolean? it holds inside a script that the command runs too
 ---@field tool string? for a rule on other tools than the shell: their names, as in a pattern
 ---@field sees (fun(name: string, input: table): any)? and its test
@@ -34,6 +38,7 @@ local shorten = require("shorten")
 ---@field settings guard.Settings
 ---@field effects tool.Effects
 ---@field reasons table<guard.Level, string[]>
+---@field undoable { rule: guard.Rule, subject: string, effect: tool.GitEffect }[] questions that wait for the snapshot
 ---@field refused string? the id of the first rule that denies
 local Judge = {}
 Judge.__index = Judge
@@ -71,6 +76,7 @@ end
 function Judge.new(settings, effects)
   return setmetatable({
     effects = effects,
+    undoable = {},
     settings = settings or { rules = {}, add = {}, disposable = {} },
     reasons = { deny = {}, ask = {}, warn = {}, off = {} },
   }, Judge)
@@ -118,6 +124,10 @@ function Judge:try(rule, call, script)
     level, subject = level == "deny" and "ask" or level, subject .. " in " .. script
   end
   if level == "deny" then self.refused = self.refused or rule.id end
+  if level == "ask" and rule.undoable then
+    local effect = git_effect(self.effects, call.command)
+    return table.insert(self.undoable, { rule = rule, subject = subject, effect = effect })
+  end
   self:record(rule, level, subject, detail)
 end
 
@@ -159,6 +169,17 @@ function Judge:consider_tool(family, name, input)
   end
 end
 
+function Judge:ask_unless_copied()
+  self.reasons.ask = {}
+  for _, question in ipairs(self.undoable) do
+    local loss = snapshot.holds({}) and question.effect.lost()
+    if not (loss and loss.complete and snapshot.holds(loss.paths)) then
+      self:record(question.rule, "ask", question.subject)
+    end
+  end
+  if self.reasons.ask[1] then ask(table.concat(self.reasons.ask, "\n")) end
+end
+
 function Judge:pronounce()
   local reasons = self.reasons
   if reasons.warn[1] then tell_user(table.concat(reasons.warn, "\n")) end
@@ -169,6 +190,9 @@ function Judge:pronounce()
   end
   if reasons.deny[1] then deny(table.concat(reasons.deny, "\n")) end
   if reasons.ask[1] then ask(table.concat(reasons.ask, "\n")) end
+  if self.undoable[1] then
+    final.last(event.hook_event_name, function() self:ask_unless_copied() end)
+  end
 end
 
 return Judge

@@ -3,6 +3,7 @@
 local adapter = require("agents.codex.adapter")
 local json = require("base.json")
 local pathname = require("base.pathname")
+local percent = require("base.percent")
 local quote = require("shell.parse.quote")
 local tables = require("base.tables")
 
@@ -106,9 +107,7 @@ local function scripted_call(item)
     return ("mcp__%s__%s"):format(item.server, item.tool), item.arguments
   end
   if item.type ~= "CommandExecution" then return nil end
-  local folder = tostring(item.cwd)
-    :gsub("^file://", "")
-    :gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end)
+  local folder = percent.decode((tostring(item.cwd):gsub("^file://", "")))
   return "Bash", { command = command_of(item.command) }, folder
 end
 

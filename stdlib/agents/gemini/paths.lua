@@ -3,6 +3,7 @@
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local pathname = require("base.pathname")
+local percent = require("base.percent")
 
 local M = {}
 
@@ -13,7 +14,7 @@ local MAX_FOLDERS = 2000 -- the client tries 50, but passes over those that Git 
 ---@return string
 function M.decoded(path)
   if path:gsub("%%%x%x", ""):find("%%") then return path end
-  local text = path:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end)
+  local text = percent.decode(path)
   return utf8.len(text) and pathname.normalise(text) or path
 end
 

@@ -2,6 +2,7 @@
 
 ---@class host.file
 ---@field ENOENT integer
+---@field ENOTDIR integer
 ---@field EAGAIN integer
 ---@field open fun(path: string, how: "read"|"create"|"append", mode: integer?): integer?, string?, integer?
 ---@field close fun(fd: integer): true?, string?
@@ -12,7 +13,7 @@
 ---@field chown fun(fd: integer, owner: integer, group: integer): true?, string?
 ---@field lock fun(fd: integer, wait: boolean, shared: boolean?): true?, string?
 ---@field isatty fun(fd: integer): boolean
----@field stat fun(path: string|integer): fs.Status?, string?
+---@field stat fun(path: string|integer, itself: boolean?): fs.Status?, string?, integer? `itself` may give the type "link"
 ---@field readlink fun(path: string): string?
 ---@field symlink fun(target: string, path: string): true?, string?
 ---@field cwd fun(): string?, string?

@@ -5,6 +5,7 @@
 ---@field events table<string, string> the events that it handles, each with its matcher or ""
 ---@field judges_input boolean it has a `final.on` for PreToolUse
 ---@field masks boolean it calls `final.mask`
+---@field notes boolean? after a call, it only notes what became of a snapshot's files
 ---@field default string? the script that a plain `init` puts it in
 
 local index = {} ---@type table<string, runtime.ReadyMade>
@@ -13,7 +14,10 @@ for path in assert(io.popen("ls scripts/*.lua")):lines() do
   local file <close> = assert(io.open(path))
   local text = file:read("a")
   local entry = { events = {}, judges_input = false, masks = text:find("\nfinal%.mask%(") ~= nil }
-  for prefix, arguments in text:gmatch("\n([final.]*)on%((.-)function") do
+  entry.notes = text:find("snapshot.note()", 1, true) and true
+  for prefix, arguments in
+    text:gsub("\nfinal%.last%(", "\nfinal.on("):gmatch("\n([final.]*)on%((.-)function")
+  do
     local names, rest = arguments:match("^(%b{})(.*)")
     if not names then
       names, rest = arguments:match('^(%b"")(.*)')

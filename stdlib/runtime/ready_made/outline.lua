@@ -1,5 +1,6 @@
 -- Finds the ready-made scripts that a script uses, from its text and without running it.
 
+local awaited = require("runtime.snapshots.awaited")
 local filesystem = require("base.filesystem")
 local index = require("runtime.ready_made.index")
 local matchers = require("runtime.matcher")
@@ -88,6 +89,7 @@ function M.handles_event(name)
   local entry, event = index[name], run.event.hook_event_name
   local matcher = entry.events[event]
   if not matcher then return entry.judges_input and event == "PermissionRequest" end
+  if entry.notes and event:find("^PostToolUse") then return awaited.any() end
   return matcher == "" or type(run.event.tool_name) ~= "string" or matchers.matches(matcher)
 end
 

@@ -10,6 +10,7 @@ local M = {}
 ---@class shell.Selection
 ---@field [integer] string
 ---@field narrowed boolean? whether any test narrows it
+---@field loose boolean? it may also take files that match none of the globs
 ---@field spares_folders boolean? it takes only files, or what is empty
 ---@field containing string? a text that the files hold, hidden ones too; "" if that is not known
 
@@ -22,18 +23,33 @@ local TESTS = tables.set({
   "-nogroup", "-perm", "-links",
 })
 
+---@param find shell.Reading
+---@param action integer its place among the options
+---@return boolean # whether another branch follows it
+local function has_alternative(find, action)
+  for i = action + 1, #find.given do
+    if find.given[i].name == "-o" then return true end
+  end
+  return false
+end
+
 ---What a find's first action gets.
 ---@param find shell.Reading
 ---@return shell.Selection
 function M.selection(find)
   local selection, branch, before, spares_folders = {}, 1, nil, nil
   local negations = 0 -- how deep in parentheses that are negated
-  for _, given in ipairs(find.given) do
+  local loose = false
+  for i, given in ipairs(find.given) do
     if given.name == "(" and (before == "!" or negations > 0) then negations = negations + 1 end
     local test, value = before ~= "!" and negations == 0 and given.name, given.value or ""
     if given.name == ")" and negations > 0 then negations = negations - 1 end
-    if ACTIONS[test] then break end
+    if ACTIONS[test] then
+      loose = loose or has_alternative(find, i)
+      break
+    end
     if test == "-o" then
+      loose = loose or #selection < branch and before ~= "-prune"
       selection = tables.slice(selection, 1, before == "-prune" and branch - 1 or nil)
       branch = #selection + 1
     elseif PATTERNS[test] and not value:find("^[./*]*$") then
@@ -46,7 +62,7 @@ function M.selection(find)
     before = given.name
   end
   ---@cast selection shell.Selection
-  selection.spares_folders = spares_folders
+  selection.spares_folders, selection.loose = spares_folders, loose or #selection < branch or nil
   return selection
 end
 
@@ -58,6 +74,7 @@ function SEARCHES.find(reading) return arguments.words(reading), M.selection(rea
 function SEARCHES.fd(reading)
   local pattern, roots = reading.operands[1] or "", arguments.words(reading, 2)
   local selection = { not pattern:find("^[.*]*$") and pattern:gsub("[\\^$]", "") or nil }
+  selection.loose = selection[1] and true -- that is a regex
   for _, extension in ipairs(arguments.values(reading, "-e")) do
     selection[#selection + 1] = "*." .. extension.text
   end

@@ -54,7 +54,7 @@ function M.skip_launcher(link)
   if not package or not host_file.readlink(link) then return false end
   if pathname.resolve(link) ~= package .. "/luahook" then return false end
   local folder = pathname.resolve(pathname.dirname(link)) --[[@as string]]
-  local temporary = ("%s/.luahook-%016x"):format(folder, host_os.random())
+  local temporary = filesystem.temporary(folder .. "/")
   if
     not host_file.symlink(pathname.relative(binary --[[@as string]], folder), temporary)
   then

@@ -36,14 +36,7 @@ function M.scratch()
     system.random()
   )
   assert(file.mkdir(name, filesystem.PRIVATE_FOLDER))
-  local function remove(target)
-    if file.remove(target) then return end
-    for _, entry in ipairs(filesystem.list(target) or {}) do
-      remove(target .. "/" .. entry)
-    end
-    file.remove(target)
-  end
-  return setmetatable({ path = name }, { __close = function() remove(name) end })
+  return setmetatable({ path = name }, { __close = function() filesystem.remove_tree(name) end })
 end
 
 ---@param env table<string, string|false>?
@@ -146,6 +139,7 @@ local function fake_files(files, written, scratch)
     if not filesystem.stat(target) then return missing(target) end
     return put(target, false)
   end)
+  function filesystem.copy(_, to) return filesystem.append(to, "") end -- a snapshot is never restored
   override("mkdir", function(target)
     files[target] = not filesystem.stat(target) or files[target]
     return true
@@ -156,13 +150,14 @@ end
 ---@param trace runtime.Trace
 ---@param lay fun(files: table?)
 local function fake_programs(world, trace, lay)
-  local programs, which = world.programs or {}, child.which
+  local programs, which, run_really = world.programs or {}, child.which, child.run
   function trust.covers_project() return true end ---@diagnostic disable-line: duplicate-set-field
   function child.which(name) ---@diagnostic disable-line: duplicate-set-field
     if programs[name] == nil then return which(name) end
     return programs[name] and "/fake/bin/" .. name or nil
   end
   function child.run(launch) ---@diagnostic disable-line: duplicate-set-field
+    if launch.is_query then return run_really(launch) end
     local name = path.basename(launch.path)
     local outcome = programs[name] or world.otherwise
     if not outcome then

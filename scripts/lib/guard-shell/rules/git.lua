@@ -72,6 +72,7 @@ return {
     {
       id = "git.discard-files",
       level = "ask",
+      undoable = true,
       match = "git checkout|restore !--ours|-f",
       when = function(call)
         local paths = discards().paths(call)

@@ -1,5 +1,6 @@
 -- The files of programs that copy and move.
 
+local file = require("host.file")
 local filesystem = require("base.filesystem")
 local is_known = require("base.is_known")
 local pathname = require("base.pathname")
@@ -22,10 +23,16 @@ end
 ---@return string # its path on a machine whose working directory is not known
 local function afar(word) return place.of(word.shape or word.text, "\0") end
 
+---@param shape string
+---@return boolean
+local function is_link(shape) return is_known(shape) and file.readlink(shape) ~= nil end
+
 ---How a program reads its operands.
 ---@class shell.Transfer
 ---@field target shell.Word? default: the last operand
 ---@field into boolean? the target is a folder for sure
+---@field always boolean? it has no -n that spares what is there
+---@field replaces_link boolean? a link to a folder counts as no folder
 ---@field hosts boolean? a word may begin with a machine's name
 ---@field contents string? a pattern for the sources that stand for what is in them
 
@@ -53,7 +60,8 @@ local function transfer(uses, how)
   if not target then return end
   local far = how.hosts and on_host(target) or nil
   local merges = uses.reading.flags["--no-target-directory"]
-  local into = not merges
+  local replaces_link = how.replaces_link and is_link(uses:path(target))
+  local into = not (merges or replaces_link)
     and (
       how.into
       or words[2]
@@ -80,7 +88,7 @@ local function transfer(uses, how)
       path = pathname.normalise(path .. "/" .. pathname.basename(word.shape or word.text))
     end
     local replaces = word.text:find("^/dev/") or not far and place.type_of(path) == "file"
-    local clobbers = not uses.reading.flags["-n"]
+    local clobbers = how.always or not uses.reading.flags["-n"]
     local use =
       { path = path, folder = folder, source = source, remote = far and true, clobbers = clobbers }
     uses:add(replaces and clobbers and "write" or "create", far or target, use)
@@ -106,8 +114,14 @@ end
 
 function M.link(uses)
   local folder = uses:value("-t") or not uses.words[2] and place.here() or nil
-  transfer(uses, { target = folder, into = folder ~= nil })
+  local replaces_link = (uses.reading.flags["-n"] or uses.reading.flags["-h"]) ~= nil -- the second is BSD's
+  transfer(
+    uses,
+    { target = folder, into = folder ~= nil, always = true, replaces_link = replaces_link }
+  )
 end
+
+function M.git_move(uses) transfer(uses, { replaces_link = true }) end
 
 function M.remote_copy(uses) transfer(uses, { hosts = true }) end
 

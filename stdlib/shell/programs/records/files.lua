@@ -71,7 +71,7 @@ return {
   },
   ln = {
     names = { "gln", "zf_ln" },
-    options = TARGET,
+    options = TARGET .. "-n|--no-dereference",
     syntax = "gnu",
     operands = { "copy" },
     files = "link",

@@ -172,7 +172,7 @@ local GIT = {
       recursive = "-r",
       recoverable = true,
     },
-    mv = { operands = { "move" }, files = "transfer", recoverable = true },
+    mv = { operands = { "move" }, files = "git_move", recoverable = true },
     commit = {
       options = "-n|--no-verify -a|--all -m|--message= -F|--file= -C|--reuse-message= --amend \z
         -c|--reedit-message= -t|--template= -S|--gpg-sign=? -u|--untracked-files=? --author= --date= \z
