@@ -106,7 +106,8 @@ test-sanitized:
 		BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)" CPPFLAGS=$(EVERY_BLOCK) HARDENING= LINKAGE=
 
 test-faults: all $(BUILD)/luahook-faulty
-	@THOROUGH=1 $(PYTHON) tests/run.py test_faults test_closed test_mcp test_one_run.Sweeps test_every_client
+	@THOROUGH=1 $(PYTHON) tests/run.py test_faults test_closed test_mcp test_one_run.Sweeps test_every_client \
+		test_undo_property test_undo_command.Faults
 
 test-client: all
 	@$(PYTHON) tests/run.py --client

@@ -11,6 +11,7 @@ local Ignores = require("base.git_ignore")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local repositories = require("base.repository")
+local run = require("runtime.run")
 local tables = require("base.tables")
 
 local git = {}
@@ -99,19 +100,35 @@ function git.ignores(p)
   return ignores:covers(folder .. "/" .. pathname.basename(p), is_folder)
 end
 
+---The index at the event's `cwd`, by absolute paths. A folder with an entry below it is true.
+---@type fun(): table<string, base.IndexEntry|true>
+local indexed = run.once(function()
+  local repository, known = find(), {}
+  for _, entry in ipairs(repository and git_index(repository) or {}) do
+    local p = pathname.join(repository --[[@as base.Repository]].root, entry.name) ---@type string?
+    local value = entry ---@type base.IndexEntry|true
+    while p and not known[p] do
+      known[p], p, value = value, p:match("^(.+)/"), true
+    end
+  end
+  return known
+end)
+
+---Whether Git tracks a file, or anything in a folder.
+---@param p string
+---@return boolean
+function git.tracks(p)
+  return indexed()[project.absolute(check.expect(p, "string", "git.tracks: the path"))] ~= nil
+end
+
 ---Whether Git has these files as they are now, going by the sizes and times in its index.
 ---@param paths string[]
 ---@return boolean
 function git.has(paths)
-  local repository, known = find(), {}
-  for _, entry in ipairs(repository and git_index(repository) or {}) do
-    known[
-      pathname.join(repository --[[@as base.Repository]].root, entry.name)
-    ] = entry
-  end
+  local known = indexed()
   for _, p in ipairs(check.expect(paths, "table", "git.has: the paths")) do
     local entry, status = known[project.absolute(p)], file.stat(project.absolute(p), true)
-    local is_same = entry
+    local is_same = type(entry) == "table"
       and status
       and entry.size == status.size
       and entry.mtime == status.mtime // 1

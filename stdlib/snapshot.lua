@@ -18,8 +18,9 @@ local snapshot = {}
 local MAX_LABEL = 2000 -- bytes of a command
 
 ---Is asked about a target and about all that is below it. "look" passes over a folder itself, but
----goes on into it. Nil leaves it out, with its contents.
----@alias snapshot.Chooser fun(path: string, is_folder: boolean): "copy"|"look"|nil
+---goes on into it. "maybe" copies what the call may leave alone, and is restored only if it does not.
+---Nil leaves it out, with its contents.
+---@alias snapshot.Chooser fun(path: string, is_folder: boolean): "copy"|"maybe"|"look"|nil
 
 ---@class snapshot.Target
 ---@field path string

@@ -38,7 +38,7 @@ end
 ---The Git commands before this one that may change the index, which Git cannot be asked about yet.
 ---@param effect tool.GitEffect
 ---@param commands shell.Command[]
----@return table<string, true> # their subcommands
+---@return table<string, true> # their subcommands, and "forced" if one has --force
 local function earlier_changes(effect, commands)
   local names = {}
   for _, command in ipairs(commands) do
@@ -50,7 +50,7 @@ local function earlier_changes(effect, commands)
       and name
       and (name == "stash" and reading.operands[1] or not reading.record.read_only)
     then
-      names[name] = true
+      names[name], names.forced = true, names.forced or reading.flags["-f"] and true
     end
   end
   return names
@@ -73,12 +73,14 @@ end
 ---@return string[] names from the root
 ---@return boolean complete
 local function changed(effect, query, earlier)
-  local paths, names, complete = pathspecs(effect) or EVERYTHING, {}, not earlier.stash
+  local paths, names, complete =
+    pathspecs(effect) or EVERYTHING, {}, not (earlier.stash or earlier.add and earlier.forced)
   local replaces_index = effect.index or earlier.reset or earlier.restore or earlier.rm
-  local status = { "status", "-z", "--porcelain", "--no-renames", "-uno", "--ignore-submodules" }
+  local status = { "status", "-z", "--porcelain", "--no-renames", "--ignore-submodules" }
+  status[#status + 1] = earlier.add and "-uall" or "-uno" -- those may be tracked by then
   for _, item in ipairs(query(status, paths)) do
     names[#names + 1] = item:sub(4)
-    complete = complete and not (replaces_index and item:find("^[^ D]"))
+    complete = complete and not (replaces_index and item:find("^[^ D?]"))
   end
   for _, item in ipairs(query({ "ls-files", "-z", "--full-name", "--stage", "-v" }, paths)) do
     names[#names + 1] = item:match("^[%lS] 1[02].-\t(.*)") -- Git is told not to look at this one

@@ -32,7 +32,7 @@ COMPATIBLE = {f"math.{name}" for name in "atan2 cosh frexp ldexp log10 pow sinh 
 MODULES = {
     "agent": "can name title",
     "fs": "append copy find_up glob lines list mkdir read remove stat write",
-    "git": "branch branches config default_branches has head ignores root worktrees",
+    "git": "branch branches config default_branches has head ignores root tracks worktrees",
     "desktop": "notify",
     "http": "request",
     "base64": "decode encode",

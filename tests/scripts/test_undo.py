@@ -28,7 +28,14 @@ class Copies(UndoCase):
             "sed -i s/a/b/ a b": "a b",
             "cp a b": "b",
             "cp -n a b": "",
-            "mv a b": "b",
+            "mv a b": "a b",
+            "cp a src/y.tmp; cp src/* d": "d/x d/y.tmp",
+            "mv a c; rm -f *.tmp": "",
+            "mv a c.tmp; rm -f *.tmp": "a",
+            "find src -name x -exec cp {} d/ ';'": "d/x d/y.tmp",
+            "sed -i.tmp 1d d/y": "d/y.tmp",
+            "find . -type l -delete": "link way",
+            "find d -type f -empty -delete": "d",
             "mv a c && rm c": "a",
             "mv a c && rm b": "b",
             "cp -r src/. d": "d/x",
@@ -183,11 +190,21 @@ class Git(UndoCase):
             "git clean -fd": "new",
             "git clean -fdx": "d/c.log new",
             "git clean -n": "",
+            "git add -N new && git checkout -- new": "new",
+            "mv clean c && git checkout -- a": "a",
             "git diff -- a | git apply -R": "a",
             "git checkout other": "",
         }.items():
             with self.subTest(command):
                 self.assertEqual(self.copied(command), files.split())
+
+    def test_a_tracked_file_is_no_cache(self):
+        self.write("d/.cache/own", "own")
+        self.git("add", "d/.cache")
+        self.write("old.log/target/own", "own")
+        self.assertEqual(
+            self.copied("rm -r d/.cache old.log"), ["d/.cache/own", "old.log/target/own"]
+        )
 
     def test_a_discard_is_silent_only_when_all_is_held(self):
         for command, decision in {

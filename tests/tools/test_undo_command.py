@@ -115,7 +115,9 @@ class Restores(UndoCase):
         self.assertIn("0badc0de is not the id of a snapshot", self.undo("0badc0de", status=2))
         self.assertIn("has no copy of c", self.undo(snapshot["id"], "c", status=2))
         manifest = (folder / "manifest.json").read_text()
+        time.sleep(0.02)  # for the file system's clock
         for name, text, message in [
+            ("2", "BBB", "may be damaged"),
             ("2", "b", "is damaged: its copy of"),
             ("manifest.json", manifest[:-9], "is damaged"),
             ("manifest.json", manifest.replace('/a"', '/../a"'), "is damaged"),
@@ -125,6 +127,44 @@ class Restores(UndoCase):
             self.assertIn(message, self.undo(status=2))
             self.assertIn(message, self.undo(snapshot["id"], status=2))
         self.assertEqual(tree(self.project), {})
+        self.env["CLAUDE_PROJECT_DIR"] = str(self.home)
+        self.assertIn("nothing to undo", self.undo(status=1))
+
+    def test_a_search_is_undone_only_where_it_changed_something(self):
+        for name in "abc":
+            self.write(name, name)
+        self.call("rm b")
+        self.call("grep -rl zzz . | xargs -r sed -i s/zzz/y/")
+        self.shell("rm a; echo later > c")
+        self.undo()
+        self.assertEqual(
+            {name: entry[2] for name, entry in tree(self.project).items()},
+            {"b": b"b", "c": b"later\n"},
+        )
+
+    def test_a_command_that_outlasts_its_call(self):
+        path = self.write("a", "old")
+        self.before("sed -i 1d a &")
+        self.after()
+        path.write_text("")
+        self.assertIn("left alone a", self.undo(status=1))
+        self.undo("--force")
+        self.assertEqual(path.read_text(), "old")
+
+    def test_folders_that_a_user_cannot_write_or_read(self):
+        self.write("locked/a.pyc", "old")
+        self.write("closed/b", "")
+        self.project.joinpath("locked").chmod(0o555)
+        self.project.joinpath("closed").chmod(0)
+        self.addCleanup(self.shell, "chmod 755 locked closed")
+        self.write("../event", self.encode(bash("find . -name '*.pyc' -exec truncate -s0 {} +")))
+        script = f"luahook {CONFIG} < ../event; : > locked/a.pyc; luahook undo --force"
+        # Root may write anywhere, unless it gives up its capabilities.
+        plain = ["setpriv", "--bounding-set=-all"] if os.geteuid() == 0 else ["env"]
+        done = self.tool(*plain[1:], "sh", "-c", script, program=plain[0])
+        self.assertEqual((done.status, '"ask"' in done.stdout), (0, False), done)
+        self.assertEqual((self.project / "locked/a.pyc").read_text(), "old")
+        self.assertEqual((self.project / "locked").stat().st_mode & 0o777, 0o555)
 
     def test_format_1_opens(self):
         shutil.copytree(ROOT / "tests/releases/undo-1", self.store)
@@ -215,7 +255,7 @@ class Faults(UndoCase):
             (3, 1 << 30, "cc"),
             (2, 1 << 30, "dd"),
         ]:
-            (self.store / f"{now - days * 86400}000000-{size}-{name}").mkdir(parents=True)
+            (self.store / f"{now - days * 86400}000000-{size}-0-{name}").mkdir(parents=True)
 
         def left():
             return sorted(path.name[-2:] for path in self.store.glob("[0-9]*-??"))
@@ -228,7 +268,7 @@ class Faults(UndoCase):
         self.before("rm a")
         self.assertEqual(left(), ["dd"])
         for days, name in [(15, "aa"), (13, "bb")]:
-            (self.store / f"{now - days * 86400}000000-1-{name}").mkdir()
+            (self.store / f"{now - days * 86400}000000-1-0-{name}").mkdir()
         (self.store / ".pruned").unlink()
         self.before("rm a")
         self.assertEqual(left(), ["bb", "dd"])

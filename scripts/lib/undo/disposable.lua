@@ -23,16 +23,20 @@ local CONFIRMED_BY = {
   [".gradle"] = { "/../gradlew", "/../build.gradle", "/../build.gradle.kts" },
 }
 
----Whether a tool makes this again.
 ---@param p string
 ---@return boolean
-function M.is_remade(p)
+local function has_tools_name(p)
   local name = p:match("[^/]*$")
   for _, sign in ipairs(CONFIRMED_BY[name] or {}) do
     if fs.stat(path.normalise(p .. sign)) then return true end
   end
-  return REMADE[name] or name == "target" and git.ignores(p)
+  return REMADE[name] or name == "target" and git.ignores(p) and not git.ignores(path.dirname(p))
 end
+
+---Whether a tool makes this again. None does with what Git tracks.
+---@param p string
+---@return boolean
+function M.is_remade(p) return has_tools_name(p) and not git.tracks(p) end
 
 ---Whether a place lies in any of that. The folders above the project do not count.
 ---@param p string absolute

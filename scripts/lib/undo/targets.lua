@@ -4,6 +4,7 @@ local disposable = require("undo.disposable")
 local fs = require("fs")
 local path = require("path")
 local scratch = require("scratch")
+local searches = require("undo.searches")
 local shell = require("shell")
 
 ---@class undo.Targets
@@ -34,27 +35,6 @@ local function add(list, p, choose)
   list[#list + 1] = not disposable.holds(p) and { path = p, choose = choose } or nil
 end
 
----Chooses the files that a search or a partly known path may stand for.
----@param top string resolved
----@param globs string[] for the end of a path
----@param takes_folders boolean?
----@return snapshot.Chooser
-local function matching(top, globs, takes_folders)
-  local patterns, start = {}, #path.dirname(top)
-  for i, glob in ipairs(globs) do
-    local name = glob:lower():gsub("\\", ""):gsub("%[.*%]", "*"):gsub("/+$", ""):match("[^/]*$")
-    patterns[i] = "/" .. name:gsub("[^%w*?\0]", "%%%0"):gsub("[*?\0]+", ".*") .. "/"
-  end
-  return function(p, is_folder)
-    if is_folder and p ~= top and (disposable.is_remade(p) or p:find("/%.git$")) then return nil end
-    local tested = (takes_folders and p:sub(start) or p:match("/[^/]*$")):lower() .. "/"
-    for _, pattern in ipairs(patterns) do
-      if tested:find(pattern) then return "copy" end
-    end
-    return is_folder and "look" or nil
-  end
-end
-
 ---@param targets undo.Targets
 ---@param list snapshot.Target[]
 ---@param use shell.Use
@@ -71,13 +51,11 @@ local function add_search(targets, list, use, searched)
   -- A name that is made up for writing is mostly new. A glob's matches have uses of their own.
   local is_glob = use.word and use.word.globs and shell.is_known(table.concat(use.word.globs))
   if not selects and (use.action == "write" or is_glob) then return end
-  local globs = selects and (selects[1] and not selects.loose and selects or { "*" })
-    or { use.path }
   local seen = selects and (searched[selects] or {}) or {}
   if seen[top] then return end
   seen[top], searched[selects or seen] = true, seen
   if selects and top ~= locate(folder) then add(list, folder) end -- it may take the link
-  add(list, top, matching(top, globs, use.tree or table.concat(globs):find("/") and selects ~= nil))
+  add(list, top, searches.chooser(top, use))
 end
 
 ---Chooses what the contents of one folder would replace in another.
@@ -128,25 +106,46 @@ local function may_overlap(p, other)
   return p:sub(1, #other) == other or other:sub(1, #p) == p
 end
 
----Whether a later command may destroy a file at the place that it is moved to.
----@param effects tool.Effects
----@param at integer the move's place among the files
----@param last_command shell.Command? the last that destroys anything
+---Whether a use may destroy what an earlier command has moved to a place.
+---@param use shell.Use
+---@param to string a shape
 ---@return boolean
-local function is_lost_later(effects, at, last_command)
-  local uses, move, to = effects.files, effects.files[at], nil
-  if effects.git[1] and move.command then
-    for _, effect in ipairs(effects.git) do
-      if effect.action == "discard" then return true end
+local function may_take(use, to)
+  local globs = use.word and use.word.globs -- they were matched before the move
+  local is_deep = globs and table.concat(globs, "\n"):find("[*?[][^\n]*/")
+  return may_overlap(to, use.path) or is_deep ~= nil or globs ~= nil and searches.matcher(globs)(to)
+end
+
+---@param effect tool.GitEffect
+---@param to string a shape
+---@return boolean
+local function may_discard(effect, to)
+  for _, name in ipairs(effect.action == "discard" and (effect.paths or { "*" }) or {}) do
+    if
+      name:find("[^%w/._ -]") or may_overlap(to, path.join(effect.folder:match("^[^\0]*"), name))
+    then
+      return true
     end
   end
-  for i = at + 1, last_command ~= move.command and #uses or 0 do
-    local use = uses[i]
-    if use.command == move.command then
-      to = to or use.from == move.path and use.path or nil
-    elseif destroys(use) then
-      local is_glob = use.word and use.word.globs -- it was matched before the move
-      if not to or is_glob or may_overlap(to, use.path) then return true end
+  return false
+end
+
+---Whether a moved file needs a copy: a later command may destroy it where it arrives, or it replaces
+---a file there, whose restore would take it away.
+---@param effects tool.Effects
+---@param at integer the move's place among the files
+---@param arrival shell.Use?
+---@param is_followed boolean whether a later command destroys anything
+---@return boolean
+local function is_at_risk(effects, at, arrival, is_followed)
+  if not arrival or arrival.action == "write" then return true end
+  local uses, move, to = effects.files, effects.files[at], arrival.path
+  for _, effect in ipairs(effects.git) do
+    if may_discard(effect, to) then return true end
+  end
+  for i = at + 1, is_followed and #uses or 0 do
+    if uses[i].command ~= move.command and destroys(uses[i]) and may_take(uses[i], to) then
+      return true
     end
   end
   return false
@@ -173,22 +172,57 @@ local function add_discard(targets, effect)
   end
 end
 
+---@param targets undo.Targets
+---@param use shell.Use
+---@param searched table<shell.Selection, table<string, true>>
+local function add_use(targets, use, searched)
+  local is_kept = use.action == "move" and use.selects or use.action ~= "move" and use.recoverable
+  local list = is_kept and targets.optional or targets.needed
+  if shell.is_known(use.path) then
+    add_known(list, use)
+  elseif use.action ~= "create" then
+    if use.selects or not scratch.holds(use.path) then add_search(targets, list, use, searched) end
+  elseif use.folder and not use.source and shell.is_known(use.folder) then -- from a search
+    local top = path.resolve(use.folder) or use.folder --[[@as string]]
+    add(targets.optional, top, searches.files_in(top))
+  end
+end
+
+---A folder or a glob that is copied takes along what earlier commands have put there.
+---@param list snapshot.Target[]
+---@param uses shell.Use[]
+---@param at integer the arrival's place among them
+local function add_passed_on(list, uses, at)
+  local use = uses[at]
+  local source = use.source --[[@as shell.Use]]
+  local from = source.globs and path.dirname(source.path) or source.path
+  local to = source.globs and (use.folder or use.path) or use.path
+  for i = 1, shell.is_known(from .. to) and at - 1 or 0 do
+    local made = uses[i].writes and uses[i].command ~= use.command and uses[i].path
+    if made and made:sub(1, #from + 1) == from .. "/" and shell.is_known(made) then
+      add(list, to .. made:sub(#from + 1), whole)
+    end
+  end
+end
+
 ---@param effects tool.Effects
 ---@return undo.Targets
 return function(effects)
-  local targets, searched, last_command = { needed = {}, optional = {} }, {}, nil
+  local targets, searched, arrivals, last_command = { needed = {}, optional = {} }, {}, {}, nil
   for _, use in ipairs(effects.files) do
     last_command = destroys(use) and use.command or last_command
+    if use.from then arrivals[use.from] = arrivals[use.from] or use end
   end
+  local last_source -- a glob has a use for each match
   for i, use in ipairs(effects.files) do
     local is_moved = use.action == "move" and not use.remote
-    if destroys(use) or is_moved and is_lost_later(effects, i, last_command) then
-      local list = use.recoverable and not is_moved and targets.optional or targets.needed
-      if shell.is_known(use.path) then
-        add_known(list, use)
-      elseif use.action ~= "create" and (use.selects or not scratch.holds(use.path)) then
-        add_search(targets, list, use, searched)
-      end
+    local is_followed = last_command ~= use.command
+    if destroys(use) or is_moved and is_at_risk(effects, i, arrivals[use.path], is_followed) then
+      add_use(targets, use, searched)
+    end
+    if use.source and destroys(use) and use.source ~= last_source then
+      last_source = use.source
+      add_passed_on(targets.optional, effects.files, i)
     end
   end
   for _, effect in ipairs(effects.git) do

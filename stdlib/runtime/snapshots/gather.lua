@@ -20,7 +20,11 @@ local MAX_BYTES, MAX_FILES, MAX_VISITS = 256 << 20, 10000, 200000
 ---@param found runtime.Gathered
 ---@param saved runtime.Saved
 local function add(found, saved)
-  if found.files[saved.path] then return end
+  local known = found.files[saved.path]
+  if known then
+    known.maybe = known.maybe and saved.maybe
+    return
+  end
   found.files[saved.path], found.bytes = saved, found.bytes + (saved.size or 0)
   found.count = found.count + (saved.type == "directory" and 0 or 1)
   if found.bytes > MAX_BYTES then error("there is more than 256 MiB to copy", 0) end
@@ -37,10 +41,12 @@ local function visit(found, path, choose)
   local saved = store.describe(path)
   if saved.type == "absent" or saved.type == "other" or path == found.store then return true end
   local choice = choose(path, saved.type == "directory")
-  if choice == "copy" then add(found, saved) end
-  local is_whole = choice == "copy"
+  local is_whole = choice == "copy" or choice == "maybe"
+  saved.maybe = choice == "maybe" or nil
+  if is_whole then add(found, saved) end
   if choice and saved.type == "directory" then
-    for _, name in ipairs(store.must(filesystem.list(path, "unsorted"))) do
+    local names, problem = filesystem.list(path, "unsorted")
+    for _, name in ipairs(names or choice ~= "copy" and {} or error(problem, 0)) do
       is_whole = visit(found, (path == "/" and "" or path) .. "/" .. name, choose) and is_whole
     end
     found.partial[path] = not is_whole or nil

@@ -4,6 +4,7 @@
 -- writes or restores one holds a shared lock on the folder, and pruning needs the exclusive lock.
 
 local awaited = require("runtime.snapshots.awaited")
+local digest = require("base.digest")
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
@@ -14,7 +15,7 @@ local system = require("host.os")
 local M = {}
 
 M.FORMAT = 1
-M.NAME = "^(%d+)%-(%d+)%-(%x+)$" -- microseconds, bytes on the disk, id
+M.NAME = "^(%d+)%-(%d+)%-(%x+)%-(%x+)$" -- microseconds, bytes on the disk, project, id
 
 local LIFETIME, CAPACITY = 14 * 24 * 60 * 60, 2 << 30
 local BLOCK = 4096
@@ -29,6 +30,7 @@ local PRUNE_EVERY, PRUNE_ABOVE = 60, 1 << 20 -- seconds, and bytes
 ---@field size integer? of a file
 ---@field target string? of a link
 ---@field stamp string
+---@field maybe boolean? it was not known whether the call would touch it
 
 ---@return string
 function M.folder()
@@ -138,6 +140,7 @@ local function fill(draft, manifest, files, is_late)
       size = saved.size,
       target = saved.target and percent.encode(saved.target),
       stamp = saved.stamp,
+      maybe = saved.maybe,
     }
   end
   M.write(draft .. "/manifest.json", json.encode(manifest) .. "\n")
@@ -162,7 +165,8 @@ function M.save(files, manifest, is_late)
 
   local now, id = system.microseconds(), ("%08x"):format(system.random() >> 32)
   local draft, name =
-    filesystem.temporary(store.path .. "/"), ("%016d-%d-%s"):format(now, bytes, id)
+    filesystem.temporary(store.path .. "/"),
+    ("%016d-%d-%s-%s"):format(now, bytes, digest(manifest.projects[1]), id)
   manifest.version, manifest.files = M.FORMAT, json.array({})
   local ok, problem = pcall(function()
     must(file.mkdir(draft, filesystem.PRIVATE_FOLDER))

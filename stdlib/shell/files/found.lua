@@ -11,6 +11,7 @@ local M = {}
 ---@field [integer] string
 ---@field narrowed boolean? whether any test narrows it
 ---@field loose boolean? it may also take files that match none of the globs
+---@field only "empty"|"links"|nil it takes nothing else
 ---@field spares_folders boolean? it takes only files, or what is empty
 ---@field containing string? a text that the files hold, hidden ones too; "" if that is not known
 
@@ -24,10 +25,10 @@ local TESTS = tables.set({
 })
 
 ---@param find shell.Reading
----@param action integer its place among the options
+---@param after integer a place among the options
 ---@return boolean # whether another branch follows it
-local function has_alternative(find, action)
-  for i = action + 1, #find.given do
+local function has_alternative(find, after)
+  for i = after + 1, #find.given do
     if find.given[i].name == "-o" then return true end
   end
   return false
@@ -39,7 +40,7 @@ end
 function M.selection(find)
   local selection, branch, before, spares_folders = {}, 1, nil, nil
   local negations = 0 -- how deep in parentheses that are negated
-  local loose = false
+  local loose, only = false, nil
   for i, given in ipairs(find.given) do
     if given.name == "(" and (before == "!" or negations > 0) then negations = negations + 1 end
     local test, value = before ~= "!" and negations == 0 and given.name, given.value or ""
@@ -59,9 +60,12 @@ function M.selection(find)
       selection.narrowed = true
     end
     if test == "-empty" or test == "-type" and value ~= "d" then spares_folders = true end
+    if test == "-empty" or test == "-size" and value:find("^0c?$") then only = "empty" end
+    if test == "-type" and value == "l" or test == "-xtype" and value == "l" then only = "links" end
     before = given.name
   end
   ---@cast selection shell.Selection
+  selection.only = not has_alternative(find, 0) and only or nil
   selection.spares_folders, selection.loose = spares_folders, loose or #selection < branch or nil
   return selection
 end

@@ -129,7 +129,7 @@ local function choose(operands, options, own)
   local snapshot = named(operands, options.history)
   local function locate(p) return gather.locate(project.absolute(p, pathname.cwd())) end
   options.paths = operands[1] and tables.map(operands, locate)
-  if snapshot then snapshots.verify(snapshot) end
+  if snapshot then snapshots.verify(snapshot, options.force) end
   for i, path in ipairs(options.paths or {}) do
     local is_held = false
     for _, other in ipairs(snapshot and { snapshot } or own) do
@@ -177,7 +177,7 @@ end
 ---@param is_dry boolean?
 ---@return integer status
 local function undo(snapshot, options, is_dry)
-  snapshots.verify(snapshot)
+  snapshots.verify(snapshot, options.force)
   local changes, refused, can_force = {}, {}, false
   for _, change in ipairs(plans.make(snapshot, options)) do
     table.insert(change.refusal and refused or changes, change)
@@ -191,7 +191,9 @@ local function undo(snapshot, options, is_dry)
     report(changes, { [true] = "restored", [false] = "removed" })
     console.say("To reverse this: luahook undo %s", result)
   end
-  if not (changes[1] or refused[1]) then console.say("Its files are as they were then.") end
+  if not (changes[1] or refused[1]) then
+    console.say("Nothing that the call changed is left to restore.")
+  end
   for _, change in ipairs(refused) do
     console.say(
       "left alone %s: %s",

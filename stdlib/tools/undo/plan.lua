@@ -131,7 +131,7 @@ function M.make(snapshot, options)
       local change = { saved = saved, now = now, refusal = refusal }
       local is_there = now.type ~= "absent"
       -- The call did not touch it, so whatever has changed it since is not to be undone.
-      local is_spared = is_there and how ~= "named" and saved.after == saved.stamp
+      local is_spared = saved.maybe and how ~= "named" and saved.after == saved.stamp
         or how == "above" and now.type == "directory"
       if not is_spared and not is_same(saved, now) then
         if now.type == "other" then

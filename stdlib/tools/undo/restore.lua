@@ -9,9 +9,12 @@ local M = {}
 
 local must = store.must
 
+local WRITABLE = tonumber("200", 8)
+
 ---@class tools.Journal
 ---@field reversals fun()[] what takes each step back
 ---@field aside string[] what was replaced
+---@field unlocked table<string, integer> the read-only folders that were made writable, with their modes
 
 ---@param path string
 ---@param mode integer
@@ -22,9 +25,18 @@ local function set_mode(path, mode)
   must(ok, ("%s: %s"):format(path, problem))
 end
 
+---A temporary name beside a path. If their folder is read-only, it is writable until the end.
+---@param journal tools.Journal
 ---@param path string
 ---@return string
-local function beside(path) return filesystem.temporary(path:match("^.*/")) end
+local function beside(journal, path)
+  local folder = path:match("^.*/")
+  local mode = must(file.stat(folder)).mode
+  if mode & WRITABLE == 0 and pcall(set_mode, folder, mode | WRITABLE) then
+    journal.unlocked[folder] = mode
+  end
+  return filesystem.temporary(folder)
+end
 
 ---@param journal tools.Journal
 ---@param path string
@@ -35,7 +47,7 @@ end
 ---@param journal tools.Journal
 ---@param path string
 local function move_aside(journal, path)
-  local aside = beside(path)
+  local aside = beside(journal, path)
   local ok, problem = file.rename(path, aside)
   must(ok, path .. tostring(problem):sub(#aside + 1))
   table.insert(journal.aside, aside)
@@ -48,7 +60,10 @@ end
 local function make_folder(journal, folder, mode)
   if file.stat(folder, true) then return end
   make_folder(journal, pathname.dirname(folder), tonumber("777", 8))
-  must(file.mkdir(folder, mode))
+  local draft = beside(journal, folder)
+  must(file.mkdir(draft, mode))
+  created(journal, draft)
+  must(file.rename(draft, folder))
   created(journal, folder)
 end
 
@@ -61,7 +76,7 @@ local function put_back(journal, change)
     return make_folder(journal, path, filesystem.PRIVATE_FOLDER)
   end
   make_folder(journal, pathname.dirname(path), tonumber("777", 8))
-  local draft = beside(path)
+  local draft = beside(journal, path)
   created(journal, draft)
   if saved.type == "link" then
     must(file.symlink(saved.target, draft))
@@ -89,15 +104,18 @@ end
 ---Raises if a step fails, once it has taken back the steps before it.
 ---@param changes tools.Change[] none of them refused
 function M.apply(changes)
-  local journal = { reversals = {}, aside = {} }
+  local journal = { reversals = {}, aside = {}, unlocked = {} }
   local ok, problem = pcall(carry_out, journal, changes)
   for i = ok and 0 or #journal.reversals, 1, -1 do
     journal.reversals[i]()
   end
-  must(ok, problem)
-  for _, aside in ipairs(journal.aside) do
+  for _, aside in ipairs(ok and journal.aside or {}) do
     filesystem.remove_tree(aside)
   end
+  for folder, mode in pairs(journal.unlocked) do
+    pcall(set_mode, folder, mode)
+  end
+  must(ok, problem)
   for i = #changes, 1, -1 do -- last, since a folder may be read-only
     local saved = changes[i].saved
     if saved.type == "directory" then pcall(set_mode, saved.path, saved.mode) end

@@ -1,5 +1,6 @@
 -- Reads the snapshots in the store.
 
+local digest = require("base.digest")
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local json = require("base.json")
@@ -20,6 +21,7 @@ local TYPES = tables.set({ "file", "directory", "link", "absent" })
 ---@field id string
 ---@field folder string
 ---@field time integer
+---@field project string a digest
 ---@field problem string? why it cannot be read; then it has no more than the fields above
 ---@field projects string[]
 ---@field session string?
@@ -59,11 +61,11 @@ local function decode(snapshot, manifest)
 end
 
 ---@param folder string
----@param time string
----@param id string
----@return tools.Snapshot
-local function read(folder, time, id)
-  local snapshot = { id = id, folder = folder, time = tonumber(time) // 1000000 }
+---@return tools.Snapshot?
+local function read(folder)
+  local time, _, project, id = pathname.basename(folder):match(store.NAME)
+  if not time then return nil end
+  local snapshot = { id = id, folder = folder, project = project, time = tonumber(time) // 1000000 }
   local manifest = json.decode(filesystem.read(folder .. "/manifest.json") or "")
   local version = json.type(manifest) == "object" and manifest.version
   if math.type(version) == "integer" and version > store.FORMAT then
@@ -83,14 +85,12 @@ function M.all()
   local names, problem = filesystem.list(folder)
   if not names and file.stat(folder) then error(problem, 0) end
   for i = #(names or {}), 1, -1 do
-    local name = (names or {})[i]
-    local time, _, id = name:match(store.NAME)
-    list[#list + 1] = time and read(folder .. "/" .. name, time, id)
+    list[#list + 1] = read(folder .. "/" .. (names or {})[i])
   end
   return list
 end
 
----Whether a snapshot is of this project, or of one inside it. One that cannot be read may be.
+---Whether a snapshot is of this project, or of one inside it.
 ---@param snapshot tools.Snapshot
 ---@param root string resolved
 ---@return boolean
@@ -99,17 +99,23 @@ function M.belongs(snapshot, root)
     local is_inside = file.stat(root .. "/.git") and pathname.below(folder, root)
     if folder == root or is_inside then return true end
   end
-  return not snapshot.projects
+  return snapshot.project == digest(percent.encode(root))
 end
 
----Raises unless every copy is there, with its size.
+---Raises unless every copy is there, with its size, and has not been written to since.
 ---@param snapshot tools.Snapshot
-function M.verify(snapshot)
+---@param force boolean? never mind the times, which a move of the store may have changed
+function M.verify(snapshot, force)
   if snapshot.problem then error(snapshot.problem, 0) end
+  local finished = store.must(file.stat(snapshot.folder .. "/manifest.json")).mtime
   for _, saved in ipairs(snapshot.files) do
     local status = saved.copy and file.stat(saved.copy, true)
     if saved.copy and not (status and status.type == "file" and status.size == saved.size) then
       local form = "snapshot %s is damaged: its copy of %s is missing or incomplete"
+      error(form:format(snapshot.id, saved.path), 0)
+    elseif status and status.mtime > finished and not force then
+      local form =
+        "snapshot %s may be damaged: its copy of %s was changed later. --force restores it anyway"
       error(form:format(snapshot.id, saved.path), 0)
     end
   end

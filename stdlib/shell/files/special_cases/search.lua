@@ -26,7 +26,14 @@ function M.sed(uses)
   -- Its commands w, r and e name files and programs of their own.
   local plain = script and script.known and not (script.text .. " "):find("%f[%a][gpI]*[wWrRe]%s")
   if not plain then uses:mark_unknown() end
+  local first, backup = #uses.list + 1, reading.flags["-i"]
   uses:operands()
+  for i = first, type(backup) == "string" and backup:find("^[%w._~-]+$") and #uses.list or 0 do
+    local edit = uses.list[i]
+    if edit.action == "edit" and edit.word.known and not edit.word.glob and not edit.selects then
+      uses:add("create", edit.word, { path = edit.path .. backup, clobbers = true })
+    end
+  end
 end
 
 ---It takes a subcommand or none, and a file in the place of its expression.
