@@ -105,6 +105,19 @@ static int l_spawn(lua_State *L) {
   return 1;
 }
 
+/* foreground(group) hands the terminal on stdin to a process group, or with 0 takes it back. */
+static int l_foreground(lua_State *L) {
+  pid_t group = check_int(L, 1);
+  sigset_t stop, before;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTTOU);
+  sigprocmask(SIG_BLOCK, &stop, &before);
+  if (tcsetpgrp(STDIN_FILENO, group != 0 ? group : getpgrp()) == 0 && group != 0)
+    kill(-group, SIGCONT); /* it may have been stopped for reading too soon */
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return 0;
+}
+
 static int l_release(lua_State *L) {
   (void)L;
   answer_watch_group(0);
@@ -216,10 +229,19 @@ static int l_pid(lua_State *L) {
 }
 
 int open_process(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"pipe", l_pipe},       {"spawn", l_spawn},   {"release", l_release}, {"fork", l_fork},
-      {"wait", l_wait},       {"kill", l_kill},     {"poll", l_poll},       {"pid", l_pid},
-      {"environ", l_environ}, {"setenv", l_setenv}, {"detach", l_detach},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"pipe", l_pipe},
+                                       {"spawn", l_spawn},
+                                       {"release", l_release},
+                                       {"foreground", l_foreground},
+                                       {"fork", l_fork},
+                                       {"wait", l_wait},
+                                       {"kill", l_kill},
+                                       {"poll", l_poll},
+                                       {"pid", l_pid},
+                                       {"environ", l_environ},
+                                       {"setenv", l_setenv},
+                                       {"detach", l_detach},
+                                       {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -12,17 +12,26 @@ local final = require("final")
 local fs = require("fs")
 local path = require("path")
 local re = require("re")
+local rules = require("rules")
 local scratch = require("scratch")
 local tool = require("tool")
 
 local options = catalog.declare({
   about = "Stops edits that add a kind of line, or delete a kind of file.",
   options = { rules = "table" },
+  rules = function(given)
+    local list = catalog.stops().rules_of("guard-edits")
+    for number, rule in ipairs(given.rules or {}) do
+      list[#list + 1] = { id = rule.id or "edits.rule-" .. number, level = rule.level }
+    end
+    return list
+  end,
   guard = true,
   tools = { "Bash", "Write", "Edit" },
 }, ...)
 
 local FIELDS = {
+  id = "string",
   files = "string or list",
   adds = "string or list",
   matches = "string",
@@ -34,6 +43,7 @@ local LEVELS = { deny = true, ask = true }
 
 ---@class guard.EditRule
 ---@field number integer
+---@field id string
 ---@field files string|string[]
 ---@field pattern string? for an added line
 ---@field deletes boolean?
@@ -60,6 +70,7 @@ local function compile(given, number)
   local level, files = rule.level or "deny", rule.files or "*"
   return {
     number = number,
+    id = rule.id or "edits.rule-" .. number,
     files = files,
     pattern = pattern,
     deletes = rule.deletes,
@@ -68,27 +79,29 @@ local function compile(given, number)
   }
 end
 
-local rules = {} ---@type guard.EditRule[]
+local compiled = {} ---@type guard.EditRule[]
 for number, given in pairs(options.rules or {}) do
   if math.type(number) ~= "integer" then error("the option rules must be a list of rules", 0) end
-  rules[number] = compile(given, number)
+  compiled[number] = compile(given, number)
 end
 
 ---@param rule guard.EditRule
----@param deed string
+---@param deed string with a %s for the path
+---@param p string
 ---@param is_unknown boolean?
-local function stop(rule, deed, is_unknown)
-  local why = rule.why and " " .. rule.why or ""
-  if is_unknown then
-    return ask(("guard-edits cannot rule out that this call would %s.%s"):format(deed, why))
-  end
-  if rule.level == "ask" then
-    return ask(("guard-edits asks before this call may %s.%s"):format(deed, why))
-  end
+local function stop(rule, deed, p, is_unknown)
+  deed = deed:gsub("%%s", function() return p end, 1) .. "."
   local hint =
     'guard-edits stopped a call by its rule %d. There, level = "ask" would leave it to you.'
-  tell_user(hint:format(rule.number))
-  deny(("guard-edits refused to %s.%s"):format(deed, why))
+  rules.report(rule.id, {
+    why = is_unknown and "guard-edits cannot rule out that this call would " .. deed
+      or catalog.stops().of_deed("guard-edits", deed),
+    instead = rule.why,
+    level = rule.level,
+    paths = { p },
+    unsure = is_unknown,
+    hint = hint:format(rule.number),
+  })
 end
 
 ---Where the call's paths lead.
@@ -156,20 +169,18 @@ local function judge(rule, edit)
   local from = rule.deletes and edit.from
   if from and not covers(rule, edit.path) then
     local leaves = covers(rule, from) or not path.inside(edit.path) and covered_below(rule, from)
-    if leaves then stop(rule, "move away " .. from) end
+    if leaves then stop(rule, "move away %s", from) end
   end
   if edit.kind == "delete" and rule.deletes then
     local file, is_unknown = covered_below(rule, edit.path)
-    if file then stop(rule, "delete " .. file, is_unknown) end
+    if file then stop(rule, "delete %s", file, is_unknown) end
   elseif edit.kind ~= "delete" and rule.pattern and covers(rule, edit.path) then
     local line = added_line(rule, edit)
     if line then
       stop(
         rule,
-        ("add this line to %s: %s"):format(
-          edit.path,
-          require("shorten")(line:gsub("\0", "…"), 99)
-        )
+        "add this line to %s: " .. require("shorten")(line:gsub("\0", "…"), 99),
+        edit.path
       )
     end
   end
@@ -211,28 +222,37 @@ local function judge_unseen(rule, uses, shown)
     if writer and is_unknown and covers(rule, p) then
       if use.action == "remove" then
         if rule.deletes and not use.resolved and not path.matches(p, LITTER) then
-          return stop(rule, "delete " .. p, true)
+          stop(rule, "delete %s", p, true)
         end
       elseif rule.pattern and re.test(text_of(writer), "(?m)" .. rule.pattern) then
-        return stop(rule, ("add a line that fits %s to %s"):format(rule.pattern, p), true)
+        stop(rule, "add a line to %s that matches " .. rule.pattern, p, true)
       end
     end
   end
 end
 
 final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
-  if not rules[1] then return end
+  if not compiled[1] then return end
   local edits, complete = tool.edits()
   local uses, _, unread = tool.files()
   for _, use in ipairs(uses) do
     resolutions[use.path] = use.resolved
   end
-  if unread then ask("guard-edits cannot tell which files this call changes: " .. unread) end
-  for _, rule in ipairs(rules) do
+  if unread then
+    catalog
+      .stops()
+      .report(
+        "edits.unknown",
+        { why = "guard-edits cannot tell which files this call changes: " .. unread }
+      )
+  end
+  for _, rule in ipairs(compiled) do
     local shown = {}
     for i, edit in ipairs(edits) do
       if i % 200 == 0 and tool.late() then
-        return ask("guard-edits cannot judge so many files in time.")
+        return catalog
+          .stops()
+          .report("edits.unknown", { why = "guard-edits cannot judge so many files in time." })
       end
       judge(rule, edit)
       if not complete and rule.pattern and covers(rule, edit.path) then

@@ -15,6 +15,7 @@ local tool = require("tool")
 local options = catalog.declare({
   about = "Keeps commits and pushes off protected branches, and names and messages to a pattern.",
   options = { protected = "list", branches = "string", messages = "string" },
+  rules = function() return catalog.stops().rules_of("guard-git") end,
   guard = true,
   tools = { "Bash" },
 }, ...)
@@ -29,14 +30,17 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   local effects, unparsed = tool.effects(), select(3, tool.commands())
   local commands = effects.commands
   if unparsed and event.tool_input.command:find("git", 1, true) then
-    ask("guard-git cannot read this command: " .. unparsed)
+    catalog
+      .stops()
+      .report("branch.unknown", { why = "guard-git cannot read this command: " .. unparsed })
   end
   for _, command in ipairs(commands) do
     if
       not (command.name or command.via)
       and (command.argv[2] == "commit" or command.argv[2] == "push")
     then
-      ask(("guard-git cannot tell whether %s is Git."):format(command.argv[1]))
+      local why = ("guard-git cannot tell whether %s is Git."):format(command.argv[1])
+      catalog.stops().report("branch.unknown", { why = why })
     end
   end
   for _, effect in ipairs(effects.hosted) do

@@ -15,6 +15,7 @@ local tool = require("tool")
 local options = catalog.declare({
   about = "Keeps credentials out of prompts, files and tool output.",
   options = { exempt = "list", exempt_values = "list" },
+  rules = function() return catalog.stops().rules_of("guard-secrets") end,
   guard = true,
   default = "guard-secrets",
 }, ...)
@@ -26,6 +27,15 @@ local REMEDY = "If that is no secret, guard-secrets' option exempt_values frees 
 local EXPOSED = "guard-secrets.exposed" -- in the session's store: what is in the conversation unmasked
 
 local MAX_VALUES = 100000 -- of an MCP result that is masked: each is copied several times
+
+---@param id string
+---@param report rules.Report
+---@return rules.Level
+local function stop(id, report) return catalog.stops().report("secrets." .. id, report) end
+
+---@param subject string
+---@return fun(level: rules.Level): string
+local function about(subject) return catalog.stops().of_subject("guard-secrets", subject) end
 
 local function exempt() return require("guard-secrets.exempt") end
 
@@ -151,20 +161,25 @@ local function hold_after_exposure()
   if not exposed then return end
   local is_users = not event.source or event.source == "user" or event.source == "sdk"
   if is_users and not state.session.set(EXPOSED, nil) then return end
-  deny(
-    ("guard-secrets held this prompt: an earlier output in this conversation holds a credential \z
+  stop("in-output", {
+    why = ("guard-secrets held this prompt: an earlier output in this conversation holds a credential \z
     (%s), which would be sent with it. Use /rewind or /clear first. If you already have, or you \z
-    accept that, send the prompt again."):format(exposed)
-  )
+    accept that, send the prompt again."):format(exposed),
+  })
 end
 
 on("UserPromptSubmit", function()
   local found = find(field(event, "prompt"), { names = false })
-  if not found[1] then return hold_after_exposure() end
-  respond({ suppressOriginalPrompt = true }) -- or the client would show it again
-  tell_user(REMEDY)
-  deny(("guard-secrets did not send this prompt: it holds a credential (%s). Put that in an \z
-    environment variable, and send the variable's name."):format(kinds(found)))
+  local function why(level)
+    if level == "warn" then
+      return ("guard-secrets noticed a credential (%s) in this prompt."):format(kinds(found))
+    end
+    respond({ suppressOriginalPrompt = true }) -- or the client would show it again
+    return ("guard-secrets did not send this prompt: it holds a credential (%s). Put that in an \z
+      environment variable, and send the variable's name."):format(kinds(found))
+  end
+  if found[1] then stop("in-prompt", { why = why, hint = REMEDY }) end
+  hold_after_exposure()
 end)
 
 local function judge_writing()
@@ -177,15 +192,25 @@ local function judge_writing()
   local writes = paths[1] or shapes[1]
   if not writes and complete then return end
   if found[1] and complete and options.exempt and exempt().all(paths, options) then found = {} end
-  if not found[1] and masks == 0 then return end
-  if found[1] then tell_user(REMEDY) end
-  local reason = found[1]
-      and ("a credential (%s, line %d) into a file. Read it from an environment variable \z
-        there."):format(kinds(found), found[1].line)
-    or "a mask into a file, over the real value that it stands for. Edit only the lines that \z
-      hold no mask."
-  if writes then deny("guard-secrets refused this call: it writes " .. reason) end
-  ask("guard-secrets asks about this call: it may write " .. reason)
+  local function report(id, what, hint)
+    local subject = ("this call: it %s %s"):format(writes and "writes" or "may write", what)
+    stop(
+      id,
+      { why = about(subject), paths = complete and paths or {}, unsure = not writes, hint = hint }
+    )
+  end
+  if found[1] then
+    local form =
+      "a credential (%s, line %d) into a file. Read it from an environment variable there."
+    report("in-file", form:format(kinds(found), found[1].line), REMEDY)
+  end
+  if masks > 0 then
+    report(
+      "mask-in-file",
+      "a mask into a file, over the real value that it stands for. Edit only \z
+      the lines that hold no mask."
+    )
+  end
 end
 
 ---@type secrets.Exempt
@@ -200,9 +225,8 @@ local function outgoing() return require("guard-secrets.outgoing") end
 local function judge_reading()
   local found = find(event.content, {})
   if not found[1] then return end
-  tell_user(REMEDY)
-  deny(("guard-secrets refused this read: the file holds a credential (%s, line %d), which cannot \z
-    be masked here."):format(kinds(found), found[1].line))
+  local form = "this read: the file holds a credential (%s, line %d), which cannot be masked here."
+  stop("in-read", { why = about(form:format(kinds(found), found[1].line)), hint = REMEDY })
 end
 
 final.on("PreToolUse", function()
@@ -210,13 +234,17 @@ final.on("PreToolUse", function()
   judge_writing()
   local effects = tool.effects()
   local why = effects.sent[1] and outgoing().sending(effects, EXEMPT)
+  if why then stop("sent", { why = about("this call: " .. why) }) end
   for _, effect in ipairs(effects.git) do
-    if effect.staged and not why then
-      why = tool.late() and "it stages files too many times to judge in time."
-        or outgoing().staging(effect, EXEMPT)
+    local staged, p = nil, nil
+    if effect.staged and tool.late() then
+      staged = "it stages files too many times to judge in time."
+    elseif effect.staged then
+      staged, p = outgoing().staging(effect, EXEMPT)
     end
+    local report = staged and { why = about("this call: " .. staged), paths = p or {} }
+    if report and stop("staged", report) ~= "off" then return end
   end
-  if why then ask("guard-secrets asks about this call: " .. why) end
 end)
 
 -- A failed command's output cannot be rewritten. Ending the turn here keeps it from the model.
@@ -225,12 +253,19 @@ on("PostToolBatch", function()
   for _, call in ipairs(field(event, "tool_calls", "table")) do
     local found = find(call.tool_response, {})
     if found[1] then
-      local reason = ("guard-secrets ended the turn: the output of %s holds a credential (%s) that \z
-        could not be masked. It stays in this conversation, so use /rewind or /clear before you go \z
-        on."):format(call.tool_name, kinds(found))
-      if event.session_id then state.session.set(EXPOSED, kinds(found)) end
-      tell_user(reason .. " " .. REMEDY)
-      deny(reason)
+      local function why(level)
+        local cause = ("the output of %s holds a credential (%s) that could not be masked."):format(
+          call.tool_name,
+          kinds(found)
+        )
+        if level == "warn" then return "guard-secrets noticed that " .. cause end
+        local reason = ("guard-secrets ended the turn: %s It stays in this conversation, so use \z
+          /rewind or /clear before you go on."):format(cause)
+        if event.session_id then state.session.set(EXPOSED, kinds(found)) end
+        tell_user(reason .. " " .. REMEDY)
+        return reason
+      end
+      stop("in-output", { why = why })
     end
   end
 end)

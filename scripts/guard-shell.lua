@@ -11,6 +11,7 @@ local catalog = require("catalog")
 local final = require("final")
 local index = require("guard-shell.index")
 local matches_any = require("guard-shell.matches_any")
+local rules = require("rules")
 local shell = require("shell")
 local tool = require("tool")
 
@@ -33,6 +34,8 @@ local function begin()
   judge = judge or require("guard-shell.judge").new(settings, effects)
   return judge
 end
+
+rules.declare(function() return begin():list() end)
 
 ---Whether a command has one of the words, or a word that is not known.
 ---@param command shell.Command
@@ -76,7 +79,7 @@ end
 
 final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   local _, _, message, invalid = tool.commands()
-  effects = tool.effects()
+  effects, judge = tool.effects(), nil
   local name = event.tool_name or ""
   if name == "PowerShell" then begin():unreadable("code.powershell") end
   if message then begin():unreadable("code.unparsed", message, invalid) end

@@ -24,6 +24,7 @@ local options = catalog.declare({
     exempt = "list",
     confine = "table",
   },
+  rules = function() return catalog.stops().rules_of("protect-files") end,
   guard = true,
   default = "policy",
   tools = { "Bash", "Read", "Write", "Edit" },
@@ -63,6 +64,7 @@ local function new_call(uses, commands)
     commands = commands,
     made = {},
     created = {},
+    asked = {},
   }
 end
 
@@ -90,17 +92,23 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
     end
   end
   call.script = nil
-  if unread then ask("protect-files cannot tell which files this call touches: " .. unread) end
+  if unread then
+    catalog.stops().report(
+      "protect.unknown",
+      { why = "protect-files cannot tell which files this call touches: " .. unread }
+    )
+  end
   for _, command in ipairs((tool.commands())) do
     if KEYCHAINS[command.program] then part.keychain.judge(command) end
   end
   for _, command in ipairs(effects.commands) do
     if shell.has_trait(command, "changes-hooks") then
-      ask(
-        ("protect-files asks about running %s: it changes the hooks' settings or state."):format(
-          command.program
-        )
+      local subject = ("running %s: it changes the hooks' settings or state."):format(
+        command.program
       )
+      catalog
+        .stops()
+        .report("protect.hooks", { why = catalog.stops().of_subject("protect-files", subject) })
     end
   end
   local folders = options.confine and options.confine[event.agent_type or ""]

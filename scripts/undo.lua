@@ -9,6 +9,7 @@ local tool = require("tool")
 catalog.declare({
   about = "Copies what a call is about to delete or overwrite, for luahook undo.",
   options = {},
+  rules = function() return catalog.stops().rules_of("undo") end,
   default = "undo",
   flags = { "--timeout=60" },
 }, ...)

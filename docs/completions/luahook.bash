@@ -17,10 +17,13 @@ _luahook() {
   test) flags="--agent --tap --timeout" ;;
   trust) flags="--revoke --list" ;;
   try) flags="$hook $events --cwd --permission-mode --set --json" words=$scripts ;;
+  allow) flags="--for --revoke --list" ;;
+  pack) flags="--ref --name --yes --check --dry-run --replay" words="add update list remove" ;;
+  rules) flags="--json" ;;
   undo) flags="--list --json --dry-run --force" ;;
   *) flags=$hook ;;
   esac
-  [[ $COMP_CWORD != 1 ]] || words="check doctor init log mcp replay test trust try undo"
+  [[ $COMP_CWORD != 1 ]] || words="allow check doctor init log mcp pack replay rules test trust try undo"
   [[ $word != -* ]] || words="$flags --help"
 
   # Bash makes a word of the = in --flag=value.

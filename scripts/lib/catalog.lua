@@ -1,12 +1,15 @@
 -- The catalog of ready-made scripts. Each begins by declaring its entry here: `init`, `doctor` and
 -- the help read that, and the options that `use` hands to the script are checked against it.
 
+local rules = require("rules")
+
 local catalog = {}
 
 ---A script's events and grants are not declared: `init` finds those by running it.
 ---@class catalog.Entry
 ---@field about string the comment in the file that `init` writes for it
 ---@field options table<string, catalog.Type>
+---@field rules (fun(options: table): rules.Rule[])? all that it reports
 ---@field guard boolean? it decides on calls, so its entry must not fail open
 ---@field default string? a plain `init` sets it up, in the script of this name
 ---@field on_failure "warn"? its failure mode
@@ -63,13 +66,19 @@ function catalog.check(given, types)
   return given
 end
 
+---lib/stops.lua, which a call that nothing stops does not load.
+---@return table
+function catalog.stops() return (require("stops")) end
+
 ---A script's first statement after its imports.
 ---@param entry catalog.Entry
 ---@param given table? the script's `...`
 ---@return table options
 function catalog.declare(entry, given)
   if entry.on_failure then on_failure(entry.on_failure) end
-  return catalog.check(given or {}, entry.options)
+  local options = catalog.check(given or {}, entry.options)
+  if entry.rules then rules.declare(function() return entry.rules(options) end) end
+  return options
 end
 
 return catalog

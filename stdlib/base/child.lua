@@ -75,6 +75,7 @@ end
 ---@field side_input string? what it can read from descriptor 3
 ---@field stops_flood boolean? it is killed once its output would be cut
 ---@field leaves_nothing boolean? what it has started is killed when it ends
+---@field has_terminal boolean? it may ask the user for a password
 ---@field is_query boolean? it only reads the disk, so a fake world runs it too
 ---@field seconds number until TERM
 ---@field grace number from then until KILL
@@ -112,6 +113,7 @@ function M.run(launch)
   if not pid then
     return nil, ours --[[@as string]]
   end
+  if launch.has_terminal then process.foreground(pid) end
   local stdin, stdout, stderr, side = table.unpack(ours --[[@as integer[] ]])
   local open = { [stdin] = "write", [stdout] = "read", [stderr] = "read" }
   local inputs = { [stdin] = { text = launch.stdin, fed = 0 } }
@@ -147,6 +149,7 @@ function M.run(launch)
   end
   if timed_out or launch.leaves_nothing then process.kill(-pid, SIGKILL) end
   process.release()
+  if launch.has_terminal then process.foreground(0) end
 
   for fd in pairs(open) do
     for _ = 1, streams[fd] and 16 or 0 do -- what the pipe held at the exit, and no more

@@ -1,6 +1,7 @@
 -- Has the agent's adapter render the verdict, and hands that to the host.
 
 local asked = require("runtime.asked")
+local audit = require("runtime.audit")
 local host = require("host.answer")
 local json = require("base.json")
 local report = require("runtime.report")
@@ -54,7 +55,7 @@ function M.render(verdict)
   for _, field in ipairs(FOR_PEOPLE) do
     outcome[field] = outcome[field] and unicode.visible(outcome[field])
   end
-  local told = run.trace and report.encode(outcome, verdict.origin or {})
+  local told = run.trace and json.encode(report.of(outcome, verdict.origin or {}))
   if run.outcome then return 0, nil, nil, told end -- the agent has had its answer
   local status, stdout, stderr
   if outcome.halt and not run.event.hook_event_name then
@@ -83,7 +84,10 @@ function M.send(afterwards)
   local asks = run.verdict.decision == "ask" and run.event.hook_event_name == "PreToolUse"
   if asks and run.agent.events.PermissionRequest then asked.note() end
   local status, stdout, stderr, told = M.render(run.verdict)
-  host.send(status, stdout, stderr, told, afterwards and LINGER)
+  -- The use of an exception is logged even where nothing else is.
+  local logs = run.verdict.exceptions and not (run.options.audit or run.options.dry_run)
+  host.send(status, stdout, stderr, told, (afterwards or logs) and LINGER or nil)
+  if logs then pcall(audit.write_own) end
   pcall(afterwards or error)
   host.send(status)
 end

@@ -5,6 +5,7 @@ local filesystem = require("base.filesystem")
 local folders = require("runtime.folder")
 local index = require("runtime.ready_made.index")
 local outline = require("runtime.ready_made.outline")
+local packs = require("runtime.config.packs")
 local project = require("runtime.project")
 local run = require("runtime.run")
 local tables = require("base.tables")
@@ -15,6 +16,7 @@ local M = {}
 ---@class runtime.Job: runtime.ScriptOptions
 ---@field id string
 ---@field name string its absolute path, or "(-e)"
+---@field pack runtime.Pack? the one that it belongs to
 ---@field folder string? where its lib/ is; nil for the project
 ---@field text string? nil if it cannot be read
 ---@field problem string? why not
@@ -73,6 +75,7 @@ local function jobs_of(argument)
   for _, path in ipairs(paths) do
     local job = configuration.script_options(run.options, argument.path and path, argument) --[[@as table]]
     job.name, job.text, job.problem = path, argument.code, problem
+    job.pack = run.options.packs and packs.holding(run.options.packs, path)
     if argument.path and not problem and job.run ~= false then
       job.folder, job.text, job.problem = path:match("^(.*)/"), filesystem.read(path)
       job.problem = job.problem and "cannot read " .. job.problem

@@ -33,6 +33,10 @@ local M = {}
 ---@field config_text string? what that file will say, if `init` has yet to save it
 ---@field grants runtime.Grants for every script
 ---@field entries runtime.Section[]? the scripts that the file names
+---@field rules table<string, rules.Level>? the file's
+---@field exceptions runtime.Exception[]? the file's
+---@field packs runtime.Pack[]?
+---@field pack_folders table<string, string>? where some packs are, if not yet in their places
 ---@field common runtime.Section? the file's options for every script
 ---@field logs (string|true)[]? each audit log that the file names for these scripts
 ---@field partly_dry boolean? some of the scripts are in a dry run, and some are not

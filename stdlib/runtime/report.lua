@@ -1,7 +1,6 @@
 -- What a forked run tells its parent beside the answer: the verdict in one
 -- shape for all events, and where it came from.
 
-local json = require("base.json")
 local run = require("runtime.run")
 
 local M = {}
@@ -12,6 +11,9 @@ local M = {}
 ---@field approved boolean? an approval code let the ask pass
 ---@field yielded boolean? the scripts ran from the agent's own settings, not from this entry
 ---@field reason string?
+---@field rule string? the id of the rule that decided
+---@field rules string[]? the ids of all that denied or asked
+---@field exceptions string[]? the ids of those that an exception lifted
 ---@field failure string? luahook's message, if anything failed
 ---@field script string? which file decided
 ---@field line integer?
@@ -27,14 +29,17 @@ local M = {}
 
 ---@param outcome runtime.Verdict
 ---@param origin table
----@return string # a runtime.Report, as JSON
-function M.encode(outcome, origin)
-  return json.encode({
+---@return runtime.Report
+function M.of(outcome, origin)
+  return {
     verdict = outcome.halt and "halt" or outcome.decision or "none",
     agent = run.agent.name,
     approved = outcome.approved,
     yielded = outcome.yielded,
     reason = outcome.halt or outcome.reason,
+    rule = outcome.rule,
+    rules = outcome.rules,
+    exceptions = outcome.exceptions,
     failure = outcome.failure,
     script = origin.script,
     line = origin.line,
@@ -47,7 +52,7 @@ function M.encode(outcome, origin)
     sequence = outcome.sequence,
     fields = outcome.fields,
     trace = run.trace,
-  })
+  }
 end
 
 return M ---@lazy

@@ -23,6 +23,7 @@ local host = require("host.answer")
 ---@field missing table<string, true>? grants, as flags
 ---@field exported table<string, true>? variables
 ---@field files table<string, string|false>? in a fake world: what was written, or removed
+---@field rules table[]? set by a parent that wants those of `rules.declare`
 ---@field survey boolean? whether `proc.needs` is to call its function
 ---@field notes table<string, true>? what that function has for the user
 ---@field surveyed boolean? whether it has

@@ -11,6 +11,9 @@ local M = {}
 ---@class runtime.Verdict: agents.Outcome
 ---@field allows table<string, string>? the scripts that allow, each with its job's id
 ---@field allow_reason string?
+---@field rule string? the id of the one that gave the decision
+---@field rules string[]? the ids of all that denied or asked
+---@field exceptions string[]? the ids of those that an exception lifted
 ---@field accepter string? the id of the job that accepts an elicitation
 ---@field failed table<string, true>? the ids of the jobs whose approvals are void, or "all"
 ---@field asks "deny"|"dialog"|nil that option of the job that asked or deferred
@@ -105,15 +108,17 @@ end
 ---@param verdict runtime.Verdict
 ---@param decision "deny"|"ask"|"defer"
 ---@param reason string?
-function M.decide(verdict, decision, reason)
+---@param rule string? its id
+function M.decide(verdict, decision, reason, rule)
   if decision == "ask" and run.job.asks == "deny" then
     decision, reason = "deny", M.join(reason, UNATTENDED)
   end
   note(verdict, decision, reason)
   if decision == verdict.decision then
-    verdict.reason = M.join(verdict.reason, reason)
+    verdict.reason, verdict.rule = M.join(verdict.reason, reason), verdict.rule or rule
   elseif RANK[decision] > RANK[verdict.decision or "none"] then
     verdict.decision, verdict.reason, verdict.asks = decision, reason, run.job.asks
+    verdict.rule = rule
     M.attribute(verdict)
   end
 end
@@ -159,12 +164,13 @@ function M.is_final(verdict)
   return verdict.halt ~= nil or verdict.decision == "deny" and run.kind.refusal ~= "feedback"
 end
 
----Whether an approval by this job counts: a failure voids it.
+---Whether an approval by this job counts. A failure voids it, and so does the use of an exception.
 ---@param verdict runtime.Verdict
 ---@param job string? its id
 ---@return boolean
 function M.may_approve(verdict, job)
-  return not (verdict.failed and (verdict.failed.all or verdict.failed[job]))
+  return not verdict.exceptions
+    and not (verdict.failed and (verdict.failed.all or verdict.failed[job]))
 end
 
 ---What the verdict comes to.
@@ -183,9 +189,8 @@ end
 ---@return verdict
 function M.outcome(verdict)
   local decision, reason = M.decision(verdict)
-  reason = verdict.halt or reason
-  local rule = reason and reason:match("%[([%w-]+%.[%w.-]+)%]%f[\n\0]") -- it ends a line
-  return { decision = verdict.halt and "halt" or decision, reason = reason, rule = rule }
+  if verdict.halt then return { decision = "halt", reason = verdict.halt } end
+  return { decision = decision, reason = reason, rule = verdict.rule }
 end
 
 ---The mode of a job whose script has chosen none.

@@ -3,6 +3,8 @@
 local file = require("host.file")
 local filesystem = require("base.filesystem")
 local host = require("host.answer")
+local process = require("host.process")
+local tables = require("base.tables")
 local unicode = require("base.unicode")
 
 local M = {}
@@ -61,6 +63,17 @@ end
 
 ---@param message string
 function M.complain(message) filesystem.write(2, ("luahook: %s\n"):format(M.block(message, "  "))) end
+
+---Asks a question. Without a terminal, only an answer that is piped in at once counts.
+---@param question string
+---@return boolean
+function M.confirm(question)
+  filesystem.write(1, question .. " [y/N] ")
+  local is_ready = file.isatty(0) or next(process.poll({ [0] = "read" }, 1))
+  local answer = is_ready and file.read(0) or ""
+  if not file.isatty(0) then filesystem.write(1, "\n") end
+  return tables.set({ "y", "yes" })[answer:lower():match("^%s*(%S*)")] == true
+end
 
 ---Never returns.
 ---@param format string

@@ -7,6 +7,7 @@ local audit = require("tools.fork.audit")
 ---@field event table
 ---@field verdict string what it got
 ---@field agent string? its name
+---@field project string?
 ---@field time string?
 ---@field altered boolean?
 ---@field via string? the ready-made script that decided
@@ -28,7 +29,7 @@ local function writer_of(entry)
   end
 end
 
----@param record tools.Record
+---@param record runtime.Record
 ---@return tools.Past?
 local function from_record(record)
   if type(record.event) ~= "string" or LACKING[record.event] then return nil end
@@ -39,6 +40,7 @@ local function from_record(record)
     event = event,
     agent = agent,
     verdict = record.verdict,
+    project = record.project,
     time = record.time,
     altered = record.altered,
     via = record.via,

@@ -60,6 +60,10 @@ function M.in_project(given)
   local root = named and pathname.absolute(named, pathname.cwd()) or project_file.root()
   fakes.enter(root)
   given.line.project = nil
+  for _, script in ipairs(given.line.scripts) do -- a pack's own file only asks for grants
+    local host = script.path and project.locate(script.path):match("^(.*/%.claude)/packs/")
+    given.line.config = given.line.config or host and host .. "/" .. project_file.SHARED
+  end
   given = project_file.apply(given)
   local policy = root .. "/.claude/policy.lua"
   if not (given.scripts[1] or given.listed) and filesystem.stat(policy) then

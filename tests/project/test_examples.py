@@ -188,6 +188,15 @@ class Examples(Case):
             "holds secrets",
         )
 
+    def test_team_pack(self):
+        source = shutil.copytree(ROOT / "examples/team-pack", self.scratch / "team")
+        for command in ["init", "add .", "commit -m First"]:
+            self.git(*command.split(), cwd=source)
+        self.assertEqual(self.tool("pack", "add", source, "--yes").status, 0)
+        self.assertRefused(self.send(bash("npm publish")), "[team.publish]")
+        self.assertRefused(self.send(bash("git commit -n")), "[git.skip-hooks]")
+        self.assertEqual(self.tool("test").stdout, "5 passed, 0 failed\n")
+
     def test_agent_frontmatter(self):
         folder = shutil.copytree(ROOT / "examples/agent-frontmatter", self.project / ".claude")
         command = re.search("command: (luahook.*)", (folder / "agents/docs-writer.md").read_text())[

@@ -48,6 +48,7 @@ MODULES = {
     "state": "project session",
     "tool": "asked commands edits effects files late read_only reads text urls writes",
     "final": "last later mask on",
+    "rules": "declare level report report_all",
     "snapshot": "holds note take",
     "transcript": "calls last_message usage",
 }

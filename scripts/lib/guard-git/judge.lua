@@ -1,5 +1,6 @@
 -- What guard-git says about each Git command of a call.
 
+local catalog = require("catalog")
 local checkouts = require("guard-git.checkouts")
 local fs = require("fs")
 local git = require("git")
@@ -31,22 +32,34 @@ local function script_of(call) return call.command.via and call.command.via.scri
 
 ---A command in a script may be on a branch that is not taken, so that is only asked about.
 ---@param call guard.GitCall
+---@param id string
 ---@param option string
----@param reason string
-local function refuse(call, option, reason)
-  if script_of(call) then
-    return ask(
-      ("guard-git asks about %s, and would have refused %s"):format(script_of(call), reason)
+---@param reason string what follows "refused"
+local function refuse(call, id, option, reason)
+  local script = script_of(call)
+  local function why(level)
+    if level == "deny" then return "guard-git refused " .. reason end
+    local verb = level == "ask" and "asks about" or "noticed"
+    return ("guard-git %s %s, and would have refused %s"):format(
+      verb,
+      script or "this command",
+      reason
     )
   end
-  tell_user(("guard-git stopped a command. Its option %s sets that rule."):format(option))
-  deny("guard-git refused " .. reason)
+  local hint = ("guard-git stopped a command. Its option %s sets that rule."):format(option)
+  catalog
+    .stops()
+    .report(id, { why = why, paths = { call.place }, unsure = script ~= nil, hint = hint })
 end
 
 ---@param call guard.GitCall
+---@param id string
 ---@param reason string
-local function cannot_tell(call, reason)
-  if not script_of(call) then ask("guard-git cannot tell " .. reason) end
+local function cannot_tell(call, id, reason)
+  if script_of(call) then return end
+  catalog
+    .stops()
+    .report(id, { why = "guard-git cannot tell " .. reason, paths = { call.place }, unsure = true })
 end
 
 ---@param call guard.GitCall
@@ -54,11 +67,13 @@ end
 ---@param branch string? a shape
 local function keep_off(call, deed, branch)
   if not branch or not call.protects(branch) then return end
+  local id = deed == "push to" and "branch.protected-push" or "branch.protected-commit"
   if not shell.is_known(branch) then
-    return cannot_tell(call, ("which branch this command would %s."):format(deed))
+    return cannot_tell(call, id, ("which branch this command would %s."):format(deed))
   end
   refuse(
     call,
+    id,
     "protected",
     ("to %s %s: that branch is protected. Work on another, as after git switch -c \z
     NAME, and open a pull request."):format(deed, branch)
@@ -72,12 +87,14 @@ end
 local function hold_to(call, option, what, text)
   local pattern, first = call.options[option], text:match("^[^\n]*")
   if not pattern or re.test((text:gsub(UNKNOWN, "0")), pattern) then return end
+  local id = option == "branches" and "branch.name" or "branch.message"
   if not shell.is_known(text) then
-    return cannot_tell(call, ("whether the %s matches the pattern %s"):format(what, pattern))
+    return cannot_tell(call, id, ("whether the %s matches the pattern %s"):format(what, pattern))
   end
   local whole = first == text and "" or ", with its other lines and trailers,"
   refuse(
     call,
+    id,
     option,
     ("the %s '%s': it%s must match the pattern %s"):format(what, first, whole, pattern)
   )
@@ -226,7 +243,9 @@ return function(effects, options)
   local trees = {}
   for i, command in ipairs(effects.commands) do
     if i % 200 == 0 and tool.late() then
-      return ask("guard-git cannot judge so many commands in time.")
+      return catalog
+        .stops()
+        .report("branch.unknown", { why = "guard-git cannot judge so many commands in time." })
     end
     local call = command.program == "git" and not command.remote and read(command, trees, options)
     if call then

@@ -101,19 +101,23 @@ end
 ---A tracked file is in the history already, so it is searched only if its name is that of a secret.
 ---@param effect tool.GitEffect
 ---@param exempt secrets.Exempt
----@return string? # why to ask
+---@return string? why to ask
+---@return string[]? paths of the files with credentials
 function M.staging(effect, exempt)
-  local searched = 0
+  local searched, why, paths = 0, nil, {}
   for _, file in ipairs(effect.staged()) do
     local is_ordinary = file.is_new and searched < MAX_NEW_FILES and not tool.late()
     searched = searched + (is_ordinary and 1 or 0)
     local kind = (is_ordinary or secrets.file(file.path))
       and held_in(file.path, file.is_named, exempt)
     if kind then
-      return ("it would put a credential (%s) in %s into Git's history. Take it out of the file, or \z
+      why = why
+        or ("it would put a credential (%s) in %s into Git's history. Take it out of the file, or \z
         add the file to .gitignore."):format(kind, file.path)
+      paths[#paths + 1] = file.path
     end
   end
+  return why, paths
 end
 
 return M

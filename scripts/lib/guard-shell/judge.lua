@@ -5,15 +5,14 @@ local git_effect = require("git_effects")
 local index = require("guard-shell.index")
 local matches_any = require("guard-shell.matches_any")
 local pattern = require("guard-shell.pattern")
+local rules = require("rules")
 local shell = require("shell")
 local shorten = require("shorten")
 local snapshot = require("snapshot")
 
----@alias guard.Level "deny"|"ask"|"warn"|"off"
-
 ---@class guard.Rule
 ---@field id string stable; begins with the family's name
----@field level guard.Level? default: deny
+---@field level rules.Level? default: deny
 ---@field match string|string[]|nil patterns, of which one must match
 ---@field options string? for a team's rule: the program's options, as for shell.options
 ---@field when (fun(call: guard.Call): any)? a further test; a string that it returns is shown
@@ -37,13 +36,15 @@ local snapshot = require("snapshot")
 ---@class guard.Judge
 ---@field settings guard.Settings
 ---@field effects tool.Effects
----@field reasons table<guard.Level, string[]>
----@field undoable { rule: guard.Rule, subject: string, effect: tool.GitEffect }[] questions that wait for the snapshot
----@field refused string? the id of the first rule that denies
+---@field reports rules.Report[]
+---@field undoable { report: rules.Report, effect: tool.GitEffect }[] questions that wait for the snapshot
 local Judge = {}
 Judge.__index = Judge
 
-local MAX_REASONS, MAX_SHOWN = 3, 120
+local MAX_SHOWN = 120
+local VERBS = { deny = "refused", ask = "asks about", warn = "noticed" }
+local HINT =
+  'guard-shell refused a command. To have it ask, add rules = { [%q] = "ask" } where it is used.'
 
 ---@param family string
 ---@return guard.Rule[]
@@ -78,26 +79,33 @@ function Judge.new(settings, effects)
     effects = effects,
     undoable = {},
     settings = settings or { rules = {}, add = {}, disposable = {} },
-    reasons = { deny = {}, ask = {}, warn = {}, off = {} },
+    reports = {},
   }, Judge)
 end
 
 ---@param rule guard.Rule
----@return guard.Level
+---@return rules.Level
 function Judge:level(rule) return self.settings.rules[rule.id] or rule.level or "deny" end
 
 ---@param rule guard.Rule
----@param level guard.Level
 ---@param subject string
 ---@param detail any
-function Judge:record(rule, level, subject, detail)
-  local reasons = self.reasons[level]
-  local why = rule.why:gsub("%.$", "")
-  if type(detail) == "string" then why = ("%s (%s)"):format(why, shorten(detail, 2 * MAX_SHOWN)) end
-  local verb = level == "deny" and "refused" or level == "ask" and "asks about" or "noticed"
-  local reason = ("guard-shell %s %s: %s."):format(verb, subject, why):gsub("%c", " ")
-  reason = ("%s%s [%s]"):format(reason, rule.instead and " " .. rule.instead or "", rule.id)
-  if #reasons < MAX_REASONS and reasons[#reasons] ~= reason then reasons[#reasons + 1] = reason end
+---@return rules.Report
+function Judge:report(rule, subject, detail)
+  local function why(level)
+    local cause = rule.why:gsub("%.$", "")
+    if type(detail) == "string" then
+      cause = ("%s (%s)"):format(cause, shorten(detail, 2 * MAX_SHOWN))
+    end
+    return (("guard-shell %s %s: %s."):format(VERBS[level], subject, cause):gsub("%c", " "))
+  end
+  return {
+    id = rule.id,
+    level = self:level(rule),
+    why = why,
+    instead = rule.instead,
+    hint = HINT:format(rule.id),
+  }
 end
 
 ---Records that the call as a whole cannot be judged.
@@ -106,29 +114,52 @@ end
 ---@param invalid boolean? the shell would reject it, so the model can fix it and no person need be asked
 function Judge:unreadable(id, detail, invalid)
   for _, rule in ipairs(rules_of("code")) do
-    local level = invalid and not self.settings.rules[id] and "deny" or self:level(rule)
-    if rule.id == id then self:record(rule, level, "this command", detail) end
+    if rule.id == id then
+      local report = self:report(rule, "this command", detail)
+      report.level = invalid and not self.settings.rules[id] and "deny" or report.level
+      table.insert(self.reports, report)
+    end
   end
 end
 
----Tries a rule whose pattern fits.
+---What a command acts on, for an exception's `paths`: its files, or else its folder.
+---@param command shell.Command
+---@param effects tool.Effects
+---@return string[]
+local function paths_of(command, effects)
+  local paths = {}
+  for _, use in ipairs((shell.files(command))) do
+    paths[#paths + 1] = use.remote and "\0" or use.path
+  end
+  local effect = command.program == "git" and git_effect(effects, command)
+  for _, name in ipairs(effect and effect.paths or {}) do
+    local is_plain = not name:find("^:") and not name:find("[$`]")
+    paths[#paths + 1] = is_plain and shell.path({ place = effect.folder }, name) or "\0"
+  end
+  local whole = effect and (effect.repository or "\0") or command.remote and "\0" or command.place
+  return paths[1] and paths or { whole }
+end
+
+---Tries a rule whose pattern matches.
 ---@param rule guard.Rule
 ---@param call guard.Call
----@param script string? the one that the command stands in
+---@param script string? the one that the command is in
 function Judge:try(rule, call, script)
-  local level = self:level(rule)
+  local level = rules.level(rule.id, self:level(rule))
   local detail = level ~= "off" and (not rule.when or rule.when(call))
   if not detail or rule.unless and rule.unless(call) then return end
-  local subject = describe(call.command)
-  if script then -- it may stand in a branch that is not taken
-    level, subject = level == "deny" and "ask" or level, subject .. " in " .. script
-  end
-  if level == "deny" then self.refused = self.refused or rule.id end
+  local report =
+    self:report(rule, describe(call.command) .. (script and " in " .. script or ""), detail)
+  report.unsure = script ~= nil -- it may be on a branch that is not taken
+  report.paths = paths_of(call.command, self.effects)
   if level == "ask" and rule.undoable then
-    local effect = git_effect(self.effects, call.command)
-    return table.insert(self.undoable, { rule = rule, subject = subject, effect = effect })
+    table.insert(
+      self.undoable,
+      { report = report, effect = git_effect(self.effects, call.command) }
+    )
+  else
+    table.insert(self.reports, report)
   end
-  self:record(rule, level, subject, detail)
 end
 
 ---@param command shell.Command
@@ -165,34 +196,39 @@ function Judge:consider_tool(family, name, input)
       and rule.sees
       and matches_any(rule.tool, name)
       and rule.sees(name, input)
-    if detail then self:record(rule, self:level(rule), name, detail) end
+    if detail then table.insert(self.reports, self:report(rule, name, detail)) end
   end
 end
 
 function Judge:ask_unless_copied()
-  self.reasons.ask = {}
+  local reports = {}
   for _, question in ipairs(self.undoable) do
     local loss = snapshot.holds({}) and question.effect.lost()
-    if not (loss and loss.complete and snapshot.holds(loss.paths)) then
-      self:record(question.rule, "ask", question.subject)
-    end
+    reports[#reports + 1] = not (loss and loss.complete and snapshot.holds(loss.paths))
+        and question.report
+      or nil
   end
-  if self.reasons.ask[1] then ask(table.concat(self.reasons.ask, "\n")) end
+  rules.report_all(reports)
 end
 
 function Judge:pronounce()
-  local reasons = self.reasons
-  if reasons.warn[1] then tell_user(table.concat(reasons.warn, "\n")) end
-  if self.refused then
-    local remedy =
-      'guard-shell refused a command. To have it ask, add rules = { [%q] = "ask" } where it is used.'
-    tell_user(remedy:format(self.refused))
-  end
-  if reasons.deny[1] then deny(table.concat(reasons.deny, "\n")) end
-  if reasons.ask[1] then ask(table.concat(reasons.ask, "\n")) end
+  if self.reports[1] then rules.report_all(self.reports) end
   if self.undoable[1] then
     final.last(event.hook_event_name, function() self:ask_unless_copied() end)
   end
+end
+
+---All the rules, for `luahook rules`.
+---@return rules.Rule[]
+function Judge:list()
+  local list = {}
+  for i = 0, #index.families do
+    for _, rule in ipairs(i == 0 and self.settings.add or rules_of(index.families[i])) do
+      list[#list + 1] =
+        { id = rule.id, level = self:level(rule), is_option = self.settings.rules[rule.id] ~= nil }
+    end
+  end
+  return list
 end
 
 return Judge

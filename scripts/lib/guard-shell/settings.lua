@@ -6,7 +6,7 @@ local path = require("path")
 local matches_any = require("guard-shell.matches_any")
 
 ---@class guard.Settings
----@field rules table<string, guard.Level> by id
+---@field rules table<string, rules.Level> by id
 ---@field add guard.Rule[] the team's own
 ---@field disposable string[] resolved
 
@@ -57,7 +57,7 @@ end
 ---The level of each rule that a key fits. Of several keys, the one that says most decides.
 ---@param given table<any, any>
 ---@param own guard.Rule[]
----@return table<string, guard.Level>
+---@return table<string, rules.Level>
 local function levels_of(given, own)
   local levels, weights = {}, {}
   for key, level in pairs(given) do

@@ -1,6 +1,7 @@
 -- Keeps an agent type's writes to some folders.
 
 local path = require("path")
+local stops = require("stops")
 local tool = require("tool")
 
 ---@param call protect.Call
@@ -22,17 +23,17 @@ local function judge(call, folders)
       if place and place:sub(1, #folder) == folder then place = nil end
     end
     if place then
-      tell_user(("protect-files: its option confine says that %s."):format(rule))
-      deny(
-        ("protect-files refused to write %s: %s. Report the change that is needed there."):format(
-          use.path,
-          rule
-        )
-      )
+      stops.report("protect.confine", {
+        why = stops.of_deed("protect-files", ("write %s: %s."):format(use.path, rule)),
+        instead = "Report the change that is needed there.",
+        paths = { use.path },
+        hint = ("protect-files: its option confine says that %s."):format(rule),
+      })
     end
   end
   if not select(2, tool.writes()) then
-    ask(("protect-files cannot tell what this call writes, and %s."):format(rule))
+    local why = ("protect-files cannot tell what this call writes, and %s."):format(rule)
+    stops.report("protect.confine", { why = why, paths = {}, unsure = true })
   end
 end
 

@@ -2,6 +2,7 @@
 
 local path = require("path")
 local places = require("protect-files.places")
+local stops = require("stops")
 
 local M = {}
 
@@ -19,29 +20,36 @@ local function glob_for(p)
   return "/" .. path.escape(p)
 end
 
----Denies the call. Only the user learns which option would let it through.
+---Reports a rule that denies by default. Only the user learns which option would exempt the path.
 ---@param call protect.Call
+---@param id string
 ---@param p string
----@param reason string for the model, with a %s for the path
-function M.refuse(call, p, reason)
+---@param deed string for the model, with a %s for the path
+function M.refuse(call, id, p, deed)
   if places.listed(call, "exempt", p) then return end
-  if call.script then -- it may be on a branch that is not taken
-    return ask(("protect-files asks about %s, which may "):format(call.script) .. reason:format(p))
-  end
-  local hint = "protect-files stopped a use of %s. Its option exempt = { %q } would free that path."
-  tell_user(hint:format(p, glob_for(p)))
-  deny("protect-files refused to " .. reason:format(p))
+  local hint =
+    "protect-files stopped a use of %s. Its option exempt = { %q } would exempt that path."
+  local script = call.script -- it may be on a branch that is not taken
+  stops.report(id, {
+    why = script
+        and stops.of_subject("protect-files", ("%s, which may %s"):format(script, deed:format(p)))
+      or stops.of_deed("protect-files", deed:format(p)),
+    paths = { p },
+    unsure = script ~= nil,
+    hint = hint:format(p, glob_for(p)),
+  })
 end
 
----Asks about the call, once.
+---Reports a rule that asks by default, once for a call.
 ---@param call protect.Call
+---@param id string
 ---@param p string
----@param reason string with a %s for the path
+---@param subject string with a %s for the path
 ---@param ... string
-function M.question(call, p, reason, ...)
-  if call.asked or call.script or places.listed(call, "exempt", p) then return end
-  ask("protect-files asks about " .. reason:format(p, ...))
-  call.asked = true
+function M.question(call, id, p, subject, ...)
+  if call.asked[id] or call.script or places.listed(call, "exempt", p) then return end
+  local why = stops.of_subject("protect-files", subject:format(p, ...))
+  call.asked[id] = stops.report(id, { why = why, paths = { p } }) ~= "off" or nil
 end
 
 return M

@@ -16,7 +16,7 @@ local M = {}
 ---@field script string? the script file whose use is being judged
 ---@field made table<string, true> the fixtures and copies of examples that it has written so far
 ---@field created table<string, true> the secrets that it has written where there was none
----@field asked boolean?
+---@field asked table<string, true?> the rules that it has been asked about under
 
 ---A place that a use may be of.
 ---@class protect.Place

@@ -30,6 +30,7 @@ local function judge(call)
       if place.kind and not secrets.is_certificate(place) then
         decisions.refuse(
           call,
+          "protect.secret-attach",
           place.path,
           "attach %s: it holds secrets. Send the prompt without it."
         )
@@ -45,7 +46,7 @@ local function judge(call)
       -- Pasted code has its own uses for the sign, as in @user.key.
       local meant = place.stored or path.basename(place.path):find("^%.") or fs.stat(place.path)
       if place.kind and meant and not secrets.is_certificate(place) then
-        decisions.refuse(call, place.path, REFUSAL)
+        decisions.refuse(call, "protect.secret-attach", place.path, REFUSAL)
       end
     end
     seen[name] = true

@@ -71,17 +71,34 @@ local function judge_read(call, use, place)
   local fate = use.action == "load" and "loaded" or command and output.fate(command, call.commands)
   if use.action == "copy" and use.command.program == "git" and place.kind == "dotenv" then
     if fs.stat(p) and not secrets.in_file(p)[1] then return end
-    return decisions.refuse(call, p, "stage %s: it holds secrets. Add it to .gitignore instead.")
+    return decisions.refuse(
+      call,
+      "protect.secret-stage",
+      p,
+      "stage %s: it holds secrets. Add it to .gitignore instead."
+    )
   end
   if use.action == "copy" and place.kind == "dotenv" and stays_secret(call, use) then
-    return decisions.question(call, p, "copying %s: its secrets would be in one more place.")
+    return decisions.question(
+      call,
+      "protect.secret-copy",
+      p,
+      "copying %s: its secrets would be in one more place."
+    )
   end
   if fate == "named" and has_only_settings(use, place) then return end
-  if not fate or fate == "named" then return decisions.refuse(call, p, READING) end
+  if not fate or fate == "named" then
+    return decisions.refuse(call, "protect.secret-read", p, READING)
+  end
   if fate == "tested" or not use.remote and scratch.holds(p) then return end
   -- A shell repeats a line that it cannot run, and only a dotenv file is made to be run.
   if fate == "passed" or place.kind ~= "dotenv" or variables.may_be_shown(use, call.commands) then
-    decisions.question(call, p, "loading %s: this command may show its secrets.")
+    decisions.question(
+      call,
+      "protect.secret-load",
+      p,
+      "loading %s: this command may show its secrets."
+    )
   end
 end
 
@@ -113,9 +130,14 @@ local function judge_replacing(call, use, place)
   elseif example and existence.waits_for_absence(use) then
     return
   elseif example and (not use.resolved or existence.is_tested(call, p)) then
-    decisions.question(call, p, "writing %s: its secrets would be lost if it exists.")
+    decisions.question(
+      call,
+      "protect.secret-replace",
+      p,
+      "writing %s: its secrets would be lost if it exists."
+    )
   else
-    decisions.refuse(call, p, WRITING)
+    decisions.refuse(call, "protect.secret-write", p, WRITING)
   end
 end
 
@@ -127,16 +149,21 @@ local function judge_write(call, use, place)
   if use.action == "mode" or use.action == "create" and not use.from then
     local makes_folder = use.command and use.command.program == "mkdir"
     if place.stored and not makes_folder then
-      decisions.question(call, p, "changing %s: it lies among credentials.")
+      decisions.question(call, "protect.credentials", p, "changing %s: it lies among credentials.")
     end
   elseif use.remote then
-    decisions.question(call, p, "writing %s on another machine: it holds secrets.")
+    decisions.question(
+      call,
+      "protect.secret-replace",
+      p,
+      "writing %s on another machine: it holds secrets."
+    )
   elseif status and use.from and shell.arguments(use.command).flags["-n"] then
     return -- as with `cp -n`, what is there stays
   elseif not place.stored and place.kind ~= "listed" and scratch.holds(p) then
     call.made[p] = use.action == "write" or not status or nil
   elseif place.stored then
-    decisions.refuse(call, p, STORED)
+    decisions.refuse(call, "protect.secret-write", p, STORED)
   else
     judge_replacing(call, use, place)
   end

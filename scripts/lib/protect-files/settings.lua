@@ -8,7 +8,7 @@ local M = {}
 ---The agents' folders, in a project or at home, and what counts in each.
 -- stylua: ignore
 local FOLDERS = {
-  [".claude"] = { "settings.json", "settings.local.json", "settings*.json", "luahook*.json", "*.lua", "lib", "hooks", "plugins" },
+  [".claude"] = { "settings.json", "settings.local.json", "settings*.json", "luahook*.json", "*.lua", "lib", "hooks", "plugins", "packs" },
   [".codex"] = { "hooks.json", "config.toml", "*.config.toml", "hooks", "rules" },
   [".gemini"] = { "settings.json", "trustedFolders.json", "hooks", "policies", "extensions" },
   [".copilot"] = { "settings.json", "*config.json", "hooks", "installed-plugins" },

@@ -29,7 +29,8 @@ local OPEN_IN_GIT = { "/info/exclude$", "/info/sparse%-checkout$", "%.lock$", "/
 
 local GENERATED = "write %s: it is not edited directly. Use the program that owns it, such as the \z
   package manager or git."
-local SETTING = "writing %s: it configures the hooks, or the team has marked it for approval."
+local SETTING = "writing %s: it configures the hooks."
+local MARKED = "writing %s: the team has marked it for approval."
 
 local roots = path.roots()
 for i, root in ipairs(roots) do
@@ -116,9 +117,11 @@ end
 function M.judge(call, use, place)
   local p, action = place.path, use.action
   if place.marked and places.listed(call, "read_only", p) then
-    decisions.refuse(call, p, GENERATED)
+    decisions.refuse(call, "protect.read-only", p, GENERATED)
   end
-  if place.marked and places.listed(call, "ask", p) then decisions.question(call, p, SETTING) end
+  if place.marked and places.listed(call, "ask", p) then
+    decisions.question(call, "protect.marked", p, MARKED)
+  end
   local maker = action == "create" and use.command and use.command.program
   if maker == "mkdir" or maker == "touch" and fs.stat(p) then return end
   if action == "mode" and makes_executable(use.command) then return end
@@ -127,20 +130,28 @@ function M.judge(call, use, place)
   local locker = LOCKS[own:match("^.*/(.*)"):lower()]
   if locker and action == "remove" then
     if runs(locker) or scratch.holds(p) or existence.is_absent(call, use, p) then return end
-    decisions.question(call, p, "deleting %s: the versions that it pins would be lost.")
+    decisions.question(
+      call,
+      "protect.lock-file",
+      p,
+      "deleting %s: the versions that it pins would be lost."
+    )
   elseif (locker or is_gits(own)) and not scratch.holds(p) then
-    decisions.refuse(call, p, GENERATED)
+    decisions.refuse(call, "protect.generated", p, GENERATED)
   elseif settings.is_in_force(p, removed) or settings.is_named(own) and not scratch.holds(p) then
-    decisions.question(call, p, SETTING)
+    decisions.question(call, "protect.hooks", p, SETTING)
   elseif may_configure_editor(use, p) and require("protect-files.editors").may_be_armed(p) then
     decisions.question(
       call,
+      "protect.editor",
       p,
       "writing %s: the editor may then run code, or approve tools, by itself."
     )
-  elseif call.marked[1] and not call.asked then
+  elseif call.marked[1] and not call.asked["protect.marked"] then
     local held = held_by(call, p)
-    if held then decisions.question(call, p, "changing %s: protected files lie in %s.", held) end
+    if held then
+      decisions.question(call, "protect.marked", p, "changing %s: protected files lie in %s.", held)
+    end
   end
 end
 

@@ -1,5 +1,6 @@
 -- Takes a call's snapshot, and says what the user needs to know about it.
 
+local catalog = require("catalog")
 local final = require("final")
 local git = require("git")
 local path = require("path")
@@ -58,7 +59,14 @@ return function(effects)
   local targets = targets_of(effects)
   local taken, problem = take(targets)
   problem = problem or targets.problem or select(3, tool.files())
-  if problem then ask(("This call cannot be undone: %s."):format(problem:gsub("%.$", ""))) end
+  if problem then
+    catalog
+      .stops()
+      .report(
+        "undo.no-copy",
+        { why = ("This call cannot be undone: %s."):format(problem:gsub("%.$", "")) }
+      )
+  end
   if not (taken and taken.paths[1]) then return end
   tell_once(taken)
 

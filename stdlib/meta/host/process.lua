@@ -12,6 +12,7 @@
 ---@field pid fun(): integer
 ---@field environ fun(): string[]
 ---@field setenv fun(name: string, value: string|false|nil)
+---@field foreground fun(group: integer) hands it the terminal on stdin; 0 takes that back
 local M
 
 return M

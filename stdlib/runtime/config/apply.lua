@@ -5,6 +5,7 @@ local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
 local json = require("base.json")
 local missing = require("runtime.config.missing")
+local packs = require("runtime.config.packs")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local repositories = require("base.repository")
@@ -150,6 +151,25 @@ local function listed_scripts(sections)
   return scripts
 end
 
+---The project's section for a script of a pack changes its options, and does not list it.
+---@param options runtime.Options
+---@param config runtime.Config
+---@return { path: string }[] # the scripts of the project, and then those of the packs
+local function add_packs(options, config)
+  local own, sections = {}, {}
+  options.packs = packs.load(config.packs, options)
+  for _, section in ipairs(config.scripts) do
+    own[#own + 1] = not packs.holding(options.packs, section.path) and section or nil
+  end
+  local scripts = listed_scripts(own)
+  for _, pack in ipairs(options.packs) do
+    tables.extend(scripts, listed_scripts(pack.scripts))
+    tables.extend(sections, pack.scripts)
+  end
+  options.entries = tables.extend(sections, config.scripts)
+  return scripts
+end
+
 ---The options of each script, and of each that has a section inside a folder among them.
 ---@param options runtime.Options
 ---@return runtime.ScriptOptions[]
@@ -197,8 +217,10 @@ local function apply(options)
     for kind, list in pairs(config.options.grants) do
       options.grants[kind] = tables.extend(options.grants[kind] or {}, list)
     end
-    if not options.scripts[1] and config.scripts[1] then
-      options.scripts, options.listed = listed_scripts(config.scripts), true
+    options.rules, options.exceptions = config.rules, config.exceptions
+    local scripts = config.packs and add_packs(options, config) or listed_scripts(config.scripts)
+    if not options.scripts[1] and (config.scripts[1] or options.packs) then
+      options.scripts, options.listed = scripts, true
     end
   elseif missing.is_expected(options) then
     options.scripts, options.listed, options.lacks_config = missing.default_guards(), true, true

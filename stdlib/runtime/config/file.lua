@@ -1,12 +1,13 @@
 -- Reads the configuration file that --config names. docs/formats.md describes it.
 
 local adapters = require("agents.adapters")
+local expect = require("runtime.config.expect")
 local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
 local json = require("base.json")
 local pathname = require("base.pathname")
+local policy = require("runtime.config.policy")
 local project = require("runtime.project")
-local suggest = require("base.suggest")
 local tables = require("base.tables")
 local VERSION = require("base.version")
 
@@ -17,6 +18,7 @@ local M = {}
 ---@field grants runtime.Grants
 ---@field path string? a script's, as project.locate gives it
 ---@field key string? a script's, as the file spells it
+---@field pack runtime.Pack? the one whose file has this section
 ---@field is_folder boolean?
 ---@field run boolean?
 ---@field background boolean?
@@ -27,43 +29,23 @@ local M = {}
 ---@class runtime.Config
 ---@field options runtime.Section
 ---@field scripts runtime.Section[] in the order of their keys
+---@field rules table<string, rules.Level>?
+---@field exceptions runtime.Exception[]?
+---@field packs table<string, runtime.PackRecord>?
 
-M.KEYS = { ["$schema"] = "string", requires = "string", options = "object", scripts = "object" }
+M.KEYS = {
+  ["$schema"] = "string",
+  requires = "string",
+  options = "object",
+  scripts = "object",
+  rules = "object",
+  exceptions = "array",
+  packs = "object",
+}
 
 ---The keys that only a script's section takes.
 M.SCRIPT_KEYS =
   { run = "boolean", background = "boolean", events = "array", ["skip-events"] = "array" }
-
-local TYPES = {
-  boolean = "true or false",
-  ["boolean or string"] = "true, false or a file's name",
-  number = "a number",
-  string = "a string",
-  array = "a list of strings",
-  object = "an object",
-}
-
----@param where string
----@param wanted string
----@param value any
-local function misfit(where, wanted, value)
-  error(("%s needs %s, not %s"):format(where, wanted, json.encode(value):sub(1, 80)), 0)
-end
-
----@param where string
----@param wanted string a key of TYPES
----@param value any
-local function expect(where, wanted, value)
-  if not wanted:find(json.type(value), 1, true) then misfit(where, TYPES[wanted], value) end
-end
-
----@param key string
----@param where string
----@param valid table<string, any>
-local function unknown(key, where, valid)
-  local nearest = suggest.nearest(key, valid)
-  error(("unknown key '%s'%s (did you mean %s?)"):format(key, where, nearest), 0)
-end
 
 ---@return table<string, runtime.Flag> # by their keys
 function M.settings()
@@ -80,15 +62,13 @@ end
 ---@param value any
 local function read_option(section, place, key, value)
   local flag = flags.CONFIGURABLE["--" .. key]
-  expect(place, flag.type, value)
   if flag.type == "array" then
-    for _, item in ipairs(value) do
-      if type(item) ~= "string" or item == "" then misfit(place, TYPES.array, value) end
-    end
+    expect.strings(place, value)
     section.grants[key:sub(#"allow-" + 1)] = value
   else
+    expect.type(place, flag.type, value)
     local wanted = flag.read(section --[[@as table]], value, "--" .. key)
-    if wanted or value == "" then misfit(place, wanted or TYPES[flag.type], value) end
+    if wanted or value == "" then expect.wrong(place, wanted or expect.TYPES[flag.type], value) end
   end
 end
 
@@ -97,7 +77,8 @@ end
 ---@param value any
 ---@return any value
 local function read_script_key(place, key, value)
-  expect(place, M.SCRIPT_KEYS[key], value)
+  if M.SCRIPT_KEYS[key] == "array" then expect.strings(place, value) end
+  expect.type(place, M.SCRIPT_KEYS[key], value)
   for _, name in ipairs(type(value) == "table" and value or {}) do
     adapters.check_event(name, place .. ": ")
   end
@@ -119,7 +100,7 @@ local function read_section(object, where)
       for name in pairs(M.settings()) do
         valid[name] = name
       end
-      unknown(key, " in " .. where, valid)
+      expect.unknown(key, " in " .. where, valid)
     else
       read_option(section, place, key, value)
     end
@@ -138,7 +119,9 @@ end
 ---@param required any
 local function check_version(required)
   local wanted = type(required) == "string" and M.sortable(required)
-  if not wanted then misfit("'requires'", ('a version such as "%s"'):format(VERSION), required) end
+  if not wanted then
+    expect.wrong("'requires'", ('a version such as "%s"'):format(VERSION), required)
+  end
   if wanted > M.sortable(VERSION) then
     error(("it requires luahook %s or newer, and this is %s"):format(required, VERSION), 0)
   end
@@ -151,21 +134,22 @@ end
 local function decode(text, folder)
   local value, problem = json.decode(text)
   if problem then error("not valid JSON: " .. problem, 0) end
-  expect("the file", "object", value)
+  expect.type("the file", "object", value)
   if value.requires ~= nil then check_version(value.requires) end
   for key, item in pairs(value) do
     if flags.CONFIGURABLE["--" .. key] then error(("'%s' belongs in options"):format(key), 0) end
-    if not M.KEYS[key] then unknown(key, "", M.KEYS) end
-    expect(("'%s'"):format(key), M.KEYS[key], item)
+    if not M.KEYS[key] then expect.unknown(key, "", M.KEYS) end
+    expect.type(("'%s'"):format(key), M.KEYS[key], item)
   end
   local config = { options = read_section(value.options or {}, "options"), scripts = {} }
+  if value.rules or value.exceptions or value.packs then policy.read(config, value) end
   local home = pathname.resolve(folder) or folder
   for i, key in ipairs(tables.keys(value.scripts or {})) do
     local where = "scripts." .. key
     if not key:find("/", 1, true) and key:sub(-4) ~= ".lua" then
       error(("'%s' in scripts is no script, which ends in .lua or contains a /"):format(key), 0)
     end
-    expect(where, "object", value.scripts[key])
+    expect.type(where, "object", value.scripts[key])
     local script, p = read_section(value.scripts[key], where), pathname.from_home(key)
     script.path = key:find("/.") and project.locate(pathname.absolute(p, home))
       or pathname.join(home, p)

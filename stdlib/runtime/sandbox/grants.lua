@@ -2,6 +2,7 @@
 -- names, and paths are compared with their symlinks resolved.
 
 local check = require("base.check")
+local packs = require("runtime.config.packs")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
@@ -27,11 +28,14 @@ local function outermost()
 end
 
 ---The grants of one kind that a script has: the run's, and its own in the configuration file.
+---A pack's script has only those that were accepted for the pack.
 ---@param options runtime.Options
 ---@param kind string
 ---@param script string? its absolute path
 ---@return string[]
 function M.of(options, kind, script)
+  local pack = script and options.packs and packs.holding(options.packs, project.locate(script))
+  if pack then return tables.copy(pack.grants[kind] or {}) end
   local list = tables.slice(options.grants[kind] or {}, 1)
   if not script then return list end
   for _, entry in ipairs(options.entries or {}) do
@@ -63,6 +67,15 @@ end
 local function refuse(kind, what)
   local flag, config = ("--allow-%s=%s"):format(kind, what), run.options.config
   run.record("missing", flag)
+  local script = outermost()
+  local pack = script
+    and script.folder
+    and run.options.packs
+    and packs.holding(run.options.packs, script.name)
+  if pack then
+    local form = "missing grant %s: the pack %s must ask for it, and luahook pack update accept it"
+    check.misuse(form, flag, pack.name)
+  end
   if not config then check.misuse("missing grant: the hook's command line needs %s", flag) end
   check.misuse('missing grant %s: add "%s" to "allow-%s" in %s', flag, what, kind, config)
 end

@@ -65,6 +65,9 @@ return function()
   for _, entry in ipairs(given.entries or {}) do
     add(found, entry.path)
   end
+  for _, pack in ipairs(given.packs or {}) do
+    table.insert(found.list, pack.folder)
+  end
   local script = run.script
   while script do
     if script.folder and not script.builtin then add(found, script.name) end

@@ -3,7 +3,10 @@
 local config = require("runtime.config.file")
 local console = require("tools.console")
 local filesystem = require("base.filesystem")
+local known_rules = require("tools.known_rules")
 local lua_files = require("tools.lua_files")
+local options = require("runtime.options")
+local pack_folders = require("tools.packs.folder")
 local project_file = require("tools.settings.project_file")
 local survey = require("tools.inspect.survey")
 local tables = require("base.tables")
@@ -24,6 +27,23 @@ local function survey_in_place(path)
   return #as_module.faults <= #own.faults and as_module or own
 end
 
+---@param path string
+---@return string[]
+local function faults_of_config(path)
+  local found, problem = config.read(path)
+  if not found then return { problem } end
+  local faults = {}
+  for _, name in ipairs(tables.keys(found.packs or {})) do
+    faults[#faults + 1] = pack_folders.fault(path, name, found.packs[name])
+  end
+  local given =
+    options.complete({ scripts = {}, grants = {}, config = path, project = project_file.root() })
+  if not given.problem and (given.rules or given.exceptions) then
+    tables.extend(faults, known_rules.faults(given, known_rules.of(given, true)))
+  end
+  return tables.map(faults, function(fault) return ("%s: %s"):format(path, fault) end)
+end
+
 ---@param arguments string[]
 ---@return string[] faults each once
 ---@return integer scripts how many were read
@@ -39,7 +59,7 @@ local function check(arguments)
   end
   for _, path in ipairs(lua_files(arguments, "^luahook%.?%l*%.json$")) do
     local is_config = path:find("%.json$") and not path:find("%.schema%.json$")
-    faults[#faults + 1] = is_config and select(2, config.read(path)) or nil
+    tables.extend(faults, is_config and faults_of_config(path) or {})
   end
   local distinct, seen = {}, {}
   for _, fault in ipairs(faults) do

@@ -11,6 +11,7 @@ local handlers = require("tools.settings.handlers")
 local mirror = require("tools.init.mirror")
 local pathname = require("base.pathname")
 local Plan = require("tools.settings.plan")
+local policy_checks = require("tools.doctor.policy_checks")
 local project = require("runtime.project")
 local reach_checks = require("tools.doctor.reach_checks")
 local self_test = require("tools.self_test")
@@ -38,6 +39,7 @@ local function visit_all(plugin)
   examine.sources(visit, sources)
   reach_checks.run(visit, folder)
   setup_checks.run(visit, folder)
+  policy_checks.run(visit)
   return visit
 end
 

@@ -12,8 +12,8 @@ local program = require("tools.settings.program")
 local prove = require("tools.init.prove")
 local scripts = require("tools.init.scripts")
 local Setup = require("tools.init.setup")
-local show_change = require("tools.settings.show_change")
 local tables = require("base.tables")
+local tell_changes = require("tools.init.tell_changes")
 
 ---@type runtime.Flag
 local AGENTS = {
@@ -27,26 +27,6 @@ local AGENTS = {
     end
   end,
 }
-
----@param saved tools.Plan
----@param rehearsed boolean?
-local function tell_changes(saved, rehearsed)
-  local said = {}
-  for _, name in ipairs(tables.keys(saved.after)) do
-    local old, new = saved.before[name], saved.after[name]
-    local verb, types =
-      not new and "remove" or old and "update" or "create", name:match("^.*/luahook%-types/")
-    if not said[types or name] then
-      console.say(rehearsed and "would %s %s" or "%sd %s", verb, console.short(types or name))
-    end
-    if rehearsed and not types and (old or not name:find("%.lua$")) then show_change(old, new) end
-    said[types or name] = true
-  end
-  if not saved.names[1] then console.say("Nothing to change.") end
-  for _, note in ipairs(saved.notes) do
-    console.say("%s", console.harmless(note))
-  end
-end
 
 ---@param given runtime.Options
 ---@return integer

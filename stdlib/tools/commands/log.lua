@@ -45,7 +45,7 @@ local SINCE = {
   end,
 }
 
----@param record tools.Record
+---@param record runtime.Record
 ---@param line string
 ---@param given runtime.Options
 ---@return boolean
@@ -63,7 +63,7 @@ local function is_wanted(record, line, given)
     and (not given.grep or line:find(json.encode(given.grep):sub(2, -2), 1, true) ~= nil)
 end
 
----@param record tools.Record
+---@param record runtime.Record
 local function show(record)
   local what = console.harmless(audit.title(record.event, record.tool))
   local gist = console.harmless(audit.gist(record.input, record.fields), 100)
@@ -71,6 +71,9 @@ local function show(record)
   local notes =
     { record.agent and record.agent ~= adapters.default.name and tostring(record.agent) or nil }
   notes[#notes + 1] = record.approved and "approved" or nil
+  notes[#notes + 1] = json.type(record.exceptions) == "array"
+      and "exception to " .. table.concat(tables.map(record.exceptions, tostring), ", ")
+    or nil
   notes[#notes + 1] = record.dry_run and "dry run" or nil
   console.say(
     "%s %s %s  %s%s",
@@ -105,6 +108,34 @@ local function show_tallies(tallies)
   end
 end
 
+---The ids of the rules that stopped a call. Older records have only the end of the reason.
+---@param record runtime.Record
+---@return any[]
+local function stops_of(record)
+  if record.verdict ~= "deny" and record.verdict ~= "ask" then return {} end
+  if json.type(record.rules) == "array" then return record.rules end
+  return { tostring(record.reason):match("%[([%w.-]+)%]$") }
+end
+
+---@param rules table<string, table<string, integer>> stops and exceptions, by rule and project
+local function show_rules(rules)
+  local totals = tables.copy(rules.stops)
+  for key, count in pairs(rules.exceptions) do
+    totals[key] = (totals[key] or 0) + count
+  end
+  if next(totals) then
+    console.say("%s", console.paint("bold", "   stops  exceptions  rule and project"))
+  end
+  for _, key in ipairs(ranked(totals)) do
+    console.say(
+      "%8d  %10d  %s",
+      rules.stops[key] or 0,
+      rules.exceptions[key] or 0,
+      console.harmless(key)
+    )
+  end
+end
+
 ---The log that the project's configuration file names, else the one of a bare --audit.
 ---@return string[]
 local function default_files()
@@ -121,7 +152,15 @@ end
 ---@param given runtime.Options
 ---@return integer
 local function run(given)
-  local tallies = { verdicts = {}, agents = {}, events = {}, tools = {}, ["decided by"] = {} }
+  local tallies = {
+    verdicts = {},
+    agents = {},
+    events = {},
+    tools = {},
+    ["decided by"] = {},
+    stops = {},
+    exceptions = {},
+  }
   local total, failures, skipped = 0, 0, 0
   local function tally(name, key)
     if key then tallies[name][tostring(key)] = (tallies[name][tostring(key)] or 0) + 1 end
@@ -136,7 +175,14 @@ local function run(given)
         tally("agents", record.agent or adapters.default.name)
         tally("events", record.event)
         tally("tools", record.tool)
-        local rule = tostring(record.reason):match("%[([%w.-]+)%]$")
+        local stops = stops_of(record)
+        local lifted = json.type(record.exceptions) == "array" and record.exceptions or {}
+        for name, ids in pairs({ stops = stops, exceptions = lifted }) do
+          for _, id in ipairs(ids) do
+            tally(name, ("%s  %s"):format(id, record.project or "(unknown)"))
+          end
+        end
+        local rule = record.rule or stops[1]
         tally(
           "decided by",
           record.verdict ~= "none"
@@ -156,7 +202,10 @@ local function run(given)
     if skipped > 0 then console.complain(lost) end
     return 0
   end
-  if given.summary then show_tallies(tallies) end
+  if given.summary then
+    show_tallies(tallies)
+    show_rules(tallies)
+  end
   local parts = { console.count(total, "run") }
   for _, verdict in ipairs(ranked(tallies.verdicts)) do
     parts[#parts + 1] = ("%d %s"):format(tallies.verdicts[verdict], console.harmless(verdict))

@@ -12,6 +12,7 @@ local host = require("host.answer")
 local index = require("runtime.ready_made.index")
 local json = require("base.json")
 local operands = require("tools.operands")
+local pathname = require("base.pathname")
 local secrets = require("secrets")
 
 local AT_ONCE = 4
@@ -120,6 +121,10 @@ local function run(given)
   local replay = { given = given, jobs = {}, at_once = 1, counts = counts, shown = host.elapsed() }
   for _, path in ipairs(given.from) do
     local skipped, lacking = history(path, function(past)
+      local own = given.only_project
+      if own and past.project and not pathname.below(pathname.resolve(past.project) or "", own) then
+        return
+      end
       drain(replay, replay.at_once - 1)
       local job = collect.start(given, json.encode(past.event), function(trace)
         fakes.speak_as(agent or past.agent or adapters.default.name)

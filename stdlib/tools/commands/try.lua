@@ -5,6 +5,7 @@ local collect = require("tools.fork.collect")
 local console = require("tools.console")
 local events = require("tools.testing.events")
 local examine = require("tools.doctor.examine")
+local exceptions = require("runtime.rules.exceptions")
 local fakes = require("tools.testing.fakes")
 local filesystem = require("base.filesystem")
 local flags = require("runtime.flags")
@@ -100,6 +101,10 @@ local function show(outcome)
   local note = outcome.verdict == "none" and " (the client's own permission rules apply)" or ""
   console.say("%-9s %s%s", "verdict", console.verdict(outcome.verdict, 0), note)
   row("reason", outcome.reason)
+  row(
+    "lifted",
+    outcome.exceptions and table.concat(outcome.exceptions, ", ") .. ", by an exception"
+  )
   row("failure", outcome.failure ~= outcome.reason and outcome.failure)
   local place = outcome.script
     and console.short(outcome.script) .. (outcome.line and ":" .. outcome.line or "")
@@ -202,6 +207,8 @@ local function run(given)
   local event = adapters.read(payload, given.agent) or payload
   local scratch <close> = fakes.scratch()
   local result = collect.run(given, payload, function(trace)
+    local own_exceptions = exceptions.file()
+    function exceptions.file() return own_exceptions end ---@diagnostic disable-line: duplicate-set-field
     mark_prints()
     watch(trace, scratch.path)
     fakes.set_environment({ XDG_STATE_HOME = scratch.path }) -- the real hook's state stays as it is

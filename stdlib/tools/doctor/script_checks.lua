@@ -12,6 +12,7 @@ local json = require("base.json")
 local hook_commands = require("tools.settings.hook_commands")
 local listed = require("tools.settings.listed")
 local matchers = require("runtime.matcher")
+local packs = require("runtime.config.packs")
 local pathname = require("base.pathname")
 local probe = require("tools.settings.probe")
 local guard_checks = require("tools.doctor.guard_checks")
@@ -71,6 +72,11 @@ end
 local function lacks_grant(hook, flag, complain)
   local config, scripts = hook.options.config, hook.files
   local fault = "a script lacks the grant " .. flag
+  local pack = scripts[1] and packs.holding(hook.options.packs, scripts[1])
+  if pack then
+    local fix = "have the pack %s ask for it in its luahook.json, and run luahook pack update"
+    return complain(fault, fix:format(pack.name))
+  end
   if not config or #scripts ~= 1 then
     return complain(fault, ("add %s to this line"):format(flag))
   end

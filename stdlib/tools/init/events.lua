@@ -42,7 +42,9 @@ local function learn(plan, setup, script, is_new)
     also[event] = true
   end
   -- Code outside handlers would run on every entry's event, so its section lists the right ones.
-  local needs_list = (is_new or own.events) and probe.text(trial, plan.after).acts_at_top
+  local needs_list = (is_new or own.events)
+    and not (script.pack and own.events)
+    and probe.text(trial, plan.after).acts_at_top
   local limits = needs_list and { skip_events = own.skip_events } or own
   local function runs_on(event) return configuration.runs_on(limits, event) end
   local found, failures = probe.all(trial, plan.after, runs_on, also)
@@ -70,7 +72,7 @@ local function learn(plan, setup, script, is_new)
     )
   end
   -- A grant is the team's to give: only a ready-made script's own are filled in.
-  if found.used[pathname.basename(script.path):match("^[^.]*")] then
+  if not script.pack and found.used[pathname.basename(script.path):match("^[^.]*")] then
     sections.write(plan, setup.config, section, {}, sections.grants(found.missing))
   end
   return result
@@ -83,7 +85,7 @@ end
 function M.learn(plan, setup, added)
   local list = {}
   for i, script in ipairs(listed.of(listed.planned(plan, setup.config, setup.project))) do
-    list[i] = learn(plan, setup, script, added[script.path] == true)
+    list[i] = learn(plan, setup, script, added[script.path] == true or script.pack ~= nil)
   end
   return list
 end

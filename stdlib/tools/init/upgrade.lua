@@ -275,7 +275,7 @@ end
 local function turn_off_unused(plan, setup, scripts)
   local paths = { setup:script("policy"), setup:script("guard-secrets") }
   for _, section in ipairs(listed.planned(plan, setup.config, setup.project).entries) do
-    paths[#paths + 1] = section.path
+    paths[#paths + 1] = not section.pack and section.path or nil
   end
   for _, path in ipairs(paths) do
     local is_run = false

@@ -2,6 +2,7 @@
 
 local configuration = require("runtime.config.apply")
 local options = require("runtime.options")
+local packs = require("runtime.config.packs")
 local tables = require("base.tables")
 
 local M = {}
@@ -9,6 +10,7 @@ local M = {}
 ---@class tools.Listed
 ---@field path string absolute: a script, or a folder of them
 ---@field options runtime.Options for a run of this one alone
+---@field pack runtime.Pack?
 ---@field own runtime.ScriptOptions
 
 ---@param entry runtime.Options
@@ -22,6 +24,7 @@ function M.of(entry)
       and {
         path = script.path,
         options = alone,
+        pack = packs.holding(entry.packs, script.path),
         own = configuration.script_options(entry, script.path),
       }
   end

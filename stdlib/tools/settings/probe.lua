@@ -65,7 +65,7 @@ end
 ---scripts get as far as the programs that they run.
 ---@param options runtime.Options
 ---@param event table some of its fields, in the dialect
----@param world { files: table<string, string|false>?, code: integer?, survey: boolean? } code: what every program exits with
+---@param world { files: table<string, string|false>?, code: integer?, survey: boolean?, rules: boolean? } code: what every program exits with
 ---@return runtime.Report? # nil if the agent has no such event
 function M.run(options, event, world)
   local agent = adapters.named(options.agent or adapters.default.name)
@@ -81,7 +81,7 @@ function M.run(options, event, world)
   trial.timeout, trial.dry_run, trial.partly_dry = math.max(trial.timeout, 1), nil, nil
   trial.run_timeout = math.max(trial.run_timeout, 1)
   return collect.run(trial, payload, function(trace)
-    trace.survey = world.survey
+    trace.survey, trace.rules = world.survey, world.rules and json.array({}) or nil
     enter(trace)
   end).report
 end

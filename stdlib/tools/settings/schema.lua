@@ -10,6 +10,9 @@ local ABOUT = {
   requires = "The oldest luahook that may read this file.",
   options = "For every script.",
   scripts = "The scripts to run, by their paths from this file's folder, with their options.",
+  rules = "The level of each rule, by its id. A key may have *. `luahook rules` lists them.",
+  exceptions = "Rules that are lifted until a date.",
+  packs = "The packs in packs/. `luahook pack` keeps this up to date.",
   run = "false: the script keeps its grants, and does not run.",
   background = "true: the script runs after the answer, and the agent does not wait for it.",
   events = "The only events that the script runs on.",
@@ -36,7 +39,37 @@ local TYPES = {
   array = { type = "array", items = { type = "string", minLength = 1 } },
 }
 
+local TEXT = { type = "string", minLength = 1 }
+
 local SHAPES = {
+  rules = { additionalProperties = { enum = { "deny", "ask", "warn", "off" } } },
+  exceptions = {
+    items = {
+      type = "object",
+      required = { "rule", "until", "reason" },
+      properties = {
+        rule = TEXT,
+        ["until"] = { type = "string", pattern = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$" },
+        reason = TEXT,
+        paths = TYPES.array,
+      },
+      additionalProperties = false,
+    },
+  },
+  packs = {
+    additionalProperties = {
+      type = "object",
+      required = { "source", "commit", "digest" },
+      properties = {
+        source = TEXT,
+        ref = TEXT,
+        commit = TEXT,
+        digest = TEXT,
+        grants = { type = "object", additionalProperties = TYPES.array },
+      },
+      additionalProperties = false,
+    },
+  },
   requires = { pattern = "^[0-9]+\\.[0-9]+\\.[0-9]+$" },
   options = { allOf = { { ["$ref"] = "#/definitions/options" } } },
   scripts = {

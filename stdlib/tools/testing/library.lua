@@ -42,6 +42,7 @@ local testing = {}
 ---@class testing.Result
 ---@field verdict "halt"|"deny"|"ask"|"defer"|"allow"|"none"
 ---@field reason string?
+---@field rule string? the id of the rule that decided
 ---@field failure string? luahook's message, if anything failed
 ---@field input table? the rewritten tool_input
 ---@field output any the rewritten tool_response

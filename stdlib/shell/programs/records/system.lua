@@ -68,12 +68,15 @@ return {
   },
   luahook = {
     packaged = true,
-    options = "-e= --agent= --config= --project= --dry-run --fix --list -h|--help --version",
+    options = "-e= --agent= --config= --project= --ref= --name= --for= --check --dry-run --fix --list -h|--help --version",
     traits = {
       ["changes-hooks"] = {
         { "doctor", with = { "--fix" } },
+        "pack add",
+        "pack remove",
+        { "pack update", unless = { "--check", "--dry-run" } },
         { -- that takes in a run as a hook, which writes the session's state
-          except = { "check", "doctor", "help", "log", "replay", "test", "try" },
+          except = { "check", "doctor", "help", "log", "pack", "replay", "rules", "test", "try" },
           unless = { "--dry-run", "--list", "--version" },
         },
       },

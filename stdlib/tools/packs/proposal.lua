@@ -1,0 +1,132 @@
+-- A version of a pack that has been fetched, and what taking it would change. None of its code runs.
+
+local console = require("tools.console")
+local fetch = require("tools.packs.fetch")
+local filesystem = require("base.filesystem")
+local folders = require("tools.packs.folder")
+local packs = require("runtime.config.packs")
+local pathname = require("base.pathname")
+local show_change = require("tools.settings.show_change")
+local tables = require("base.tables")
+
+local M = {}
+
+---@class tools.Proposal
+---@field name string
+---@field old runtime.PackRecord?
+---@field record runtime.PackRecord? nil to remove the pack
+---@field files tools.PackFiles
+---@field present tools.PackFiles those in the project now
+---@field trial string a scratch folder with the new files
+---@field rules table<string, rules.Level>
+
+---All that a pack's configuration asks for.
+---@param config runtime.Config
+---@return table<string, string[]> # by "allow-run" and so on
+local function wanted_grants(config)
+  local grants = {}
+  for _, section in ipairs(tables.extend({ config.options }, config.scripts)) do
+    for kind, list in pairs(section.grants) do
+      local key = "allow-" .. kind
+      grants[key] = list[1] and tables.keys(tables.set(tables.extend(grants[key] or {}, list)))
+        or grants[key]
+    end
+  end
+  return grants
+end
+
+---Raises if the pack cannot be fetched, or its configuration has a fault.
+---@param setup tools.Setup
+---@param wanted { name: string, source: string, ref: string?, old: runtime.PackRecord? }
+---@param scratch string
+---@return tools.Proposal
+function M.fetch(setup, wanted, scratch)
+  local commit, files = fetch.files(wanted.source, wanted.ref, setup.project)
+  local trial = ("%s/%s"):format(pathname.resolve(scratch), wanted.name)
+  folders.write(trial, files)
+  local ok, config = pcall(packs.read, trial)
+  if not ok then
+    error(
+      ("the pack %s has a fault: %s"):format(
+        wanted.name,
+        config:gsub(trial:gsub("%p", "%%%0") .. "/", "")
+      ),
+      0
+    )
+  end
+  for _, section in ipairs(config.scripts) do
+    if section.run ~= false and not filesystem.stat(section.path) then
+      error(("the pack %s lists %s, and has no such file"):format(wanted.name, section.key), 0)
+    end
+  end
+  local record = { source = fetch.public(wanted.source), ref = wanted.ref, commit = commit }
+  record.digest, record.grants = folders.digest(files), wanted_grants(config)
+  return {
+    name = wanted.name,
+    old = wanted.old,
+    record = record,
+    files = files,
+    present = folders.read(packs.folder(setup.config, wanted.name)),
+    trial = trial,
+    rules = config.rules or {},
+  }
+end
+
+---@param proposal tools.Proposal
+---@return string[] # as flags
+local function new_grants(proposal)
+  local list, had, grants =
+    {}, (proposal.old or {}).grants or {}, (proposal.record or {}).grants or {}
+  for _, key in ipairs(tables.keys(grants)) do
+    for _, item in ipairs(grants[key]) do
+      list[#list + 1] = not tables.set(had[key] or {})[item] and ("--%s=%s"):format(key, item)
+        or nil
+    end
+  end
+  return list
+end
+
+---@param proposal tools.Proposal
+---@return boolean
+function M.changes_anything(proposal)
+  local old, new = proposal.old, proposal.record
+  if not (old and new) or new_grants(proposal)[1] then return true end
+  return old.commit ~= new.commit
+    or old.ref ~= new.ref
+    or old.digest ~= new.digest
+    or folders.digest(proposal.present) ~= new.digest
+end
+
+---@param proposal tools.Proposal
+function M.show(proposal)
+  local old, new = proposal.old, proposal.record --[[@as runtime.PackRecord]]
+  local versions = (old and old.commit:sub(1, 10) .. " -> " or "") .. new.commit:sub(1, 10)
+  local title = ("%s %s, from %s"):format(proposal.name, versions, new.source)
+  console.say("%s", console.paint("bold", console.harmless(title)))
+  local names =
+    tables.set(tables.extend(tables.keys(proposal.files), tables.keys(proposal.present)))
+  for _, name in ipairs(tables.keys(names)) do
+    local before, after =
+      folders.plain_text(proposal.present[name]), folders.plain_text(proposal.files[name])
+    if before ~= after then
+      console.say(
+        "%s %s",
+        not before and "new file" or after and "changed" or "removed",
+        console.harmless(name)
+      )
+      if after and old and not after:find("\0", 1, true) then
+        show_change(before or false, after)
+      end
+    end
+  end
+  for _, id in ipairs(not old and tables.keys(proposal.rules) or {}) do
+    console.say("rule %s: %s", console.harmless(id), proposal.rules[id])
+  end
+  local grants = new_grants(proposal)
+  for _, flag in ipairs(grants) do
+    console.say("%s %s", console.paint("yellow", "new grant"), console.harmless(flag))
+  end
+  if not grants[1] then console.say("It asks for no new grant.") end
+end
+
+return M ---@lazy
