@@ -22,7 +22,7 @@ local options = catalog.declare({
   rules = function(given)
     local list = catalog.stops().rules_of("guard-edits")
     for number, rule in ipairs(given.rules or {}) do
-      list[#list + 1] = { id = rule.id or "edits.rule-" .. number, level = rule.level }
+      list[#list + 1] = { id = rule.id or ("edits.rule-" .. number), level = rule.level }
     end
     return list
   end,
@@ -70,7 +70,7 @@ local function compile(given, number)
   local level, files = rule.level or "deny", rule.files or "*"
   return {
     number = number,
-    id = rule.id or "edits.rule-" .. number,
+    id = rule.id or ("edits.rule-" .. number),
     files = files,
     pattern = pattern,
     deletes = rule.deletes,

@@ -233,8 +233,14 @@ final.on("PreToolUse", function()
   if event.tool_name == "Read" and event.content then judge_reading() end
   judge_writing()
   local effects = tool.effects()
-  local why = effects.sent[1] and outgoing().sending(effects, EXEMPT)
-  if why then stop("sent", { why = about("this call: " .. why) }) end
+  for i, sent in ipairs(effects.sent) do
+    local is_late = i % 200 == 0 and tool.late()
+    local why = is_late and "it sends too much to search in time."
+      or outgoing().sending(sent, EXEMPT)
+    local report = why
+      and { why = about("this call: " .. why), paths = { not is_late and sent.file or nil } }
+    if report and stop("sent", report) ~= "off" or is_late then break end
+  end
   for _, effect in ipairs(effects.git) do
     local staged, p = nil, nil
     if effect.staged and tool.late() then

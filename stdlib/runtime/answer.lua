@@ -81,7 +81,8 @@ end
 ---@param afterwards fun()? called once the answer is out, which nothing can change then
 function M.send(afterwards)
   substitute("settle", run.verdict)
-  local asks = run.verdict.decision == "ask" and run.event.hook_event_name == "PreToolUse"
+  local asks = (run.verdict.decision == "ask" or run.verdict.exceptions)
+    and run.event.hook_event_name == "PreToolUse"
   if asks and run.agent.events.PermissionRequest then asked.note() end
   local status, stdout, stderr, told = M.render(run.verdict)
   -- The use of an exception is logged even where nothing else is.

@@ -18,7 +18,7 @@ local function this_call()
   return digest(json.encode(input.command or input.file_path or input.pattern or input))
 end
 
----To be called when the verdict is `ask`. A dry run opens no dialog, so it has none to remember.
+---To be called when the verdict is `ask`, or an exception has lifted a stop. A dry run opens no dialog, so it has none to remember.
 function M.note()
   if run.options.dry_run or type(run.event.session_id) ~= "string" then return end
   stores.session.update(

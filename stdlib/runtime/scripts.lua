@@ -213,7 +213,8 @@ function M.queue(jobs)
   end
   for _, job in ipairs(jobs) do
     if not job.skipped then
-      steps.add(script_step(job, job.on_failure ~= "warn" and unloaded or nil))
+      local of_pack = job.pack and not run.kind.lenient and "deny" or nil -- whatever mode it asks for
+      steps.add(script_step(job, job.on_failure ~= "warn" and unloaded or of_pack))
     end
   end
 end

@@ -115,7 +115,9 @@ function M.decide(verdict, decision, reason, rule)
   end
   note(verdict, decision, reason)
   if decision == verdict.decision then
-    verdict.reason, verdict.rule = M.join(verdict.reason, reason), verdict.rule or rule
+    local is_repeated = rule and (verdict.reason or ""):find(reason --[[@as string]], 1, true)
+    verdict.reason = is_repeated and verdict.reason or M.join(verdict.reason, reason)
+    verdict.rule = verdict.rule or rule
   elseif RANK[decision] > RANK[verdict.decision or "none"] then
     verdict.decision, verdict.reason, verdict.asks = decision, reason, run.job.asks
     verdict.rule = rule

@@ -28,7 +28,7 @@ t.case("the files of a shell command", function()
     { "git show HEAD:.env", ".env", "" },
     { "git rm --cached a; git status", "", "" },
     { "echo x | sudo tee -a a b", "", "a b" },
-    { "sed -i.bak s/a/b/ f; sed -n 1p g", "f g", "f" },
+    { "sed -i.bak s/a/b/ f; sed -n 1p g", "f g", "f f.bak" },
     { "cp a b; cp c d", "a c", "b d/c" },
     { "mv a b", "a", "a b" },
     { "cd d && rm -f *.c", "", "d/a.c d/b.c" },

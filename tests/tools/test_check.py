@@ -126,7 +126,7 @@ class Check(Case):
         self.assertEqual(self.check(".claude", ROOT / "examples", ROOT / "scripts"), [])
 
     def test_a_global_that_is_misspelt_anywhere_in_real_code_is_found(self):
-        source = (ROOT / "scripts/lib/catalog.lua").read_text()
+        source = (ROOT / "scripts/lib/catalog.lua").read_text().replace('require("stops")', "{}")
         uses = list(re.finditer(r"(?m)^[^-\n]*?\b(type|pairs|error|table)(?=[(.])", source))
         for i, use in enumerate(at_least(8, uses)):
             self.write(f"{i:03}.lua", source[: use.end()] + "_" + source[use.end() :])

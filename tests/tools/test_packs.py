@@ -220,6 +220,23 @@ class Grants(PackCase):
             self.assertEqual(done.status, 1)
             self.assertIn("pack team differ from its digest", done.stdout)
 
+    def test_a_grant_to_write_does_not_reach_the_configuration(self):
+        script = WRITER.replace('"ran"', '".claude/luahook.json"')
+        self.pack("add", self.publish_rule("one", options={"allow-write": ["."]}), "--yes")
+        self.write(".claude/packs/team/rule.lua", script)
+        self.assertFailedClosed(self.send("ls"), "may not write")
+
+    def test_a_script_that_does_not_load_fails_closed_in_any_mode(self):
+        self.pack("add", self.publish_rule("one", options={"on-failure": "warn"}), "--yes")
+        (self.project / ".claude/packs/team/rule.lua").unlink()
+        self.assertFailedClosed(self.send("ls"), "cannot read")
+
+    def test_no_default_comes_back(self):
+        (self.project / ".claude/undo.lua").unlink()
+        self.configure(scripts={"policy.lua": {}, "guard-secrets.lua": {}})
+        self.pack("add", self.publish_rule("one"), "--yes")
+        self.assertNotIn("undo", self.config.read_text())
+
     def test_other_line_endings_are_no_difference(self):
         self.pack("add", self.publish_rule("one"), "--yes")
         script = self.project / ".claude/packs/team/rule.lua"

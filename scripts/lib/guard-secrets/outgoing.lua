@@ -87,15 +87,12 @@ local function reason_for(sent, what)
   )
 end
 
----@param effects tool.Effects
+---@param sent tool.Sent
 ---@param exempt secrets.Exempt
 ---@return string? # why to ask
-function M.sending(effects, exempt)
-  for i, sent in ipairs(effects.sent) do
-    if i % 200 == 0 and tool.late() then return "it sends too much to search in time." end
-    local what = secret_in(sent, exempt)
-    if what then return reason_for(sent, what) end
-  end
+function M.sending(sent, exempt)
+  local what = secret_in(sent, exempt)
+  return what and reason_for(sent, what)
 end
 
 ---A tracked file is in the history already, so it is searched only if its name is that of a secret.

@@ -104,7 +104,7 @@ function Judge:report(rule, subject, detail)
     level = self:level(rule),
     why = why,
     instead = rule.instead,
-    hint = HINT:format(rule.id),
+    hint = rules.level(rule.id, "off") == "off" and HINT:format(rule.id) or nil,
   }
 end
 
@@ -122,22 +122,30 @@ function Judge:unreadable(id, detail, invalid)
   end
 end
 
----What a command acts on, for an exception's `paths`: its files, or else its folder.
----@param command shell.Command
+---What a rule's stop is about, for an exception's `paths`: the files that the command changes, or
+---else its folder.
+---@param rule guard.Rule
+---@param call guard.Call
 ---@param effects tool.Effects
 ---@return string[]
-local function paths_of(command, effects)
-  local paths = {}
-  for _, use in ipairs((shell.files(command))) do
+local function paths_of(rule, call, effects)
+  local command, paths = call.command, {}
+  for _, use in ipairs(rule.id:find("^files%.") and shell.files(command) or {}) do
     paths[#paths + 1] = use.remote and "\0" or use.path
   end
-  local effect = command.program == "git" and git_effect(effects, command)
-  for _, name in ipairs(effect and effect.paths or {}) do
-    local is_plain = not name:find("^:") and not name:find("[$`]")
-    paths[#paths + 1] = is_plain and shell.path({ place = effect.folder }, name) or "\0"
+  local effect = command.program == "git" and git_effect(effects, command) or {}
+  for _, name in ipairs(effect.paths or {}) do
+    paths[#paths + 1] = not name:find("^:") and not name:find("[$`]") and shell.path(call, name)
+      or "\0"
   end
-  local whole = effect and (effect.repository or "\0") or command.remote and "\0" or command.place
-  return paths[1] and paths or { whole }
+  if paths[1] then return paths end
+  local is_whole = effect.action and effect.what ~= "untracked"
+  return {
+    command.remote and "\0"
+      or is_whole and (effect.repository or "\0")
+      or call.place
+      or command.place,
+  }
 end
 
 ---Tries a rule whose pattern matches.
@@ -151,7 +159,7 @@ function Judge:try(rule, call, script)
   local report =
     self:report(rule, describe(call.command) .. (script and " in " .. script or ""), detail)
   report.unsure = script ~= nil -- it may be on a branch that is not taken
-  report.paths = paths_of(call.command, self.effects)
+  report.paths = paths_of(rule, call, self.effects)
   if level == "ask" and rule.undoable then
     table.insert(
       self.undoable,

@@ -129,16 +129,18 @@ function M.judge(call, use, place)
   local own, removed = own_part(p), action == "remove" or action == "move"
   local locker = LOCKS[own:match("^.*/(.*)"):lower()]
   if locker and action == "remove" then
-    if runs(locker) or scratch.holds(p) or existence.is_absent(call, use, p) then return end
-    decisions.question(
-      call,
-      "protect.lock-file",
-      p,
-      "deleting %s: the versions that it pins would be lost."
-    )
+    if not (runs(locker) or scratch.holds(p) or existence.is_absent(call, use, p)) then
+      decisions.question(
+        call,
+        "protect.lock-file",
+        p,
+        "deleting %s: the versions that it pins would be lost."
+      )
+    end
   elseif (locker or is_gits(own)) and not scratch.holds(p) then
     decisions.refuse(call, "protect.generated", p, GENERATED)
-  elseif settings.is_in_force(p, removed) or settings.is_named(own) and not scratch.holds(p) then
+  end
+  if settings.is_in_force(p, removed) or settings.is_named(own) and not scratch.holds(p) then
     decisions.question(call, "protect.hooks", p, SETTING)
   elseif may_configure_editor(use, p) and require("protect-files.editors").may_be_armed(p) then
     decisions.question(

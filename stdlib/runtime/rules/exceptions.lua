@@ -38,13 +38,15 @@ function M.read()
   if not text then return not problem and {} or nil, problem end
   local value = json.decode(text)
   local list = json.type(value) == "object" and value.version == FORMAT and value.exceptions
-  for _, item in ipairs(json.type(list) == "array" and list or { false }) do
-    local is_sound = json.type(item) == "object"
+  local is_sound = json.type(list) == "array"
+  for _, item in ipairs(is_sound and list or {}) do
+    is_sound = is_sound
+      and json.type(item) == "object"
       and type(item.project) == "string"
       and type(item.rule) == "string"
       and math.type(item.expires) == "integer"
-    if not is_sound then return nil, name .. " is damaged, or a newer luahook wrote it" end
   end
+  if not is_sound then return nil, name .. " is damaged, or a newer luahook wrote it" end
   return list --[[@as table]]
 end
 

@@ -6,6 +6,7 @@ local packs = require("runtime.config.packs")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 local run = require("runtime.run")
+local state_home = require("base.state_home")
 local tables = require("base.tables")
 
 local M = {}
@@ -61,17 +62,19 @@ local function held(kind)
   )
 end
 
+---@return runtime.Pack? # the one whose script is running
+local function running_pack()
+  local script = run.options.packs and outermost()
+  return script and script.folder and packs.holding(run.options.packs, script.name) or nil
+end
+
 ---Raises, naming the flag that is missing.
 ---@param kind string
 ---@param what string
 local function refuse(kind, what)
   local flag, config = ("--allow-%s=%s"):format(kind, what), run.options.config
   run.record("missing", flag)
-  local script = outermost()
-  local pack = script
-    and script.folder
-    and run.options.packs
-    and packs.holding(run.options.packs, script.name)
+  local pack = running_pack()
   if pack then
     local form = "missing grant %s: the pack %s must ask for it, and luahook pack update accept it"
     check.misuse(form, flag, pack.name)
@@ -171,6 +174,17 @@ end
 ---@param target string resolved
 function M.check_path(kind, target)
   if not M.allows_path(kind, target) then refuse(kind, target) end
+  local pack = kind == "write" and running_pack()
+  if not pack or pathname.below(target, pack.folder) then return end
+  for _, place in ipairs({
+    run.options.config,
+    pathname.dirname(run.options.config),
+    (state_home()),
+  }) do
+    if pathname.below(target, pathname.resolve(place) or place) then -- it could grant itself more
+      check.misuse("the pack %s may not write %s, which configures the hooks", pack.name, target)
+    end
+  end
 end
 
 ---Raises unless the script may run the program.

@@ -33,7 +33,11 @@ local function list(given)
   for _, exception in ipairs(given.exceptions or {}) do
     local form = exceptions.has_expired(exception) and "%s  expired after %s: %s"
       or "%s  for everyone, until %s: %s"
-    lines[#lines + 1] = form:format(exception.rule, exception["until"], exception.reason)
+    lines[#lines + 1] = form:format(
+      exception.rule .. (exception.paths and " in " .. table.concat(exception.paths, ", ") or ""),
+      exception["until"],
+      exception.reason
+    )
   end
   for _, line in ipairs(lines[1] and lines or { "This project has no exceptions." }) do
     console.say("%s", console.harmless(line))

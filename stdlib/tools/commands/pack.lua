@@ -1,6 +1,7 @@
 -- luahook pack. tools/packs/ has the parts.
 
 local audit = require("tools.fork.audit")
+local common = require("agents.settings")
 local config_file = require("runtime.config.file")
 local console = require("tools.console")
 local fakes = require("tools.testing.fakes")
@@ -108,13 +109,13 @@ local ACTIONS = {}
 function ACTIONS.add(command)
   local source, setup =
     command.operand or error("give the pack's Git URL or path", 0), command.setup
+  local base = common.in_main_checkout(setup.project) -- the same from every worktree
   if fetch.is_path(source) then
     local path = pathname.join(pathname.cwd(), pathname.from_home(source))
-    source = source:find("^[/~]") and source
-      or pathname.relative(path, setup.project):gsub("^[^.]", "./%0")
+    source = source:find("^[/~]") and source or pathname.relative(path, base):gsub("^[^.]", "./%0")
   end
   local name = command.given.name
-    or (fetch.is_path(source) and pathname.join(setup.project, source) or source)
+    or (fetch.is_path(source) and pathname.join(base, source) or source)
       :gsub("/*%.git/*$", "")
       :match("([^/:]*)/*$")
   if not name:find(policy.PACK_NAME) then
@@ -185,7 +186,9 @@ end
 function ACTIONS.remove(command)
   if not command.operand then error("give the name of the pack", 0) end
   local name = chosen(command)[1]
-  return apply(command, { { name = name, old = command.records[name], files = {} } })
+  return apply(command, {
+    { name = name, files = {} } --[[@as tools.Proposal]],
+  })
 end
 
 ---The flags that each action takes.

@@ -39,10 +39,12 @@ end
 
 ---@param visit tools.Visit
 function M.run(visit)
+  local seen = {}
   for _, handler in ipairs(visit.lines) do
     local options = handler.line.options
-    if options.config then
-      visit:once("policy " .. options.config, function() check_config(visit, options) end)
+    if options.config and not seen[options.config] then
+      seen[options.config] = true
+      check_config(visit, options)
     end
   end
   for _, exception in ipairs(personal.list()) do

@@ -201,7 +201,7 @@ function M.add(plan, setup, operands)
       list(plan, setup, file, added)
     end
   end
-  return added, add_defaults(plan, setup, added, wants_policy)
+  return added, setup.adds_no_defaults and {} or add_defaults(plan, setup, added, wants_policy)
 end
 
 return M ---@lazy

@@ -26,6 +26,7 @@ local claude = adapters.part(adapters.default, "settings") ---@type agents.Claud
 ---@field program string
 ---@field note string? about the program
 ---@field mcp boolean?
+---@field adds_no_defaults boolean?
 local Setup = {}
 Setup.__index = Setup
 

@@ -67,12 +67,13 @@ end
 ---@return tools.Plan saved
 ---@return tools.Script[] scripts
 function M.apply(setup, proposals)
-  local reversals, old, scripts, ignore = {}, {}, nil, packs.folder(setup.config, ".gitignore")
+  local reversals, old, scripts, ignore = {}, {}, {}, packs.folder(setup.config, ".gitignore")
   local ok, saved = pcall(function()
     for i, proposal in ipairs(proposals) do
       old[i] = swap(packs.folder(setup.config, proposal.name), proposal.files, reversals)
     end
     return Plan.carry_out(setup.project, function(plan)
+      setup.adds_no_defaults = plan:text(setup.config) ~= nil
       M.record(plan, setup.config, proposals)
       if next(plan:get(setup.config, { "packs" }, "object")) then
         plan:create(ignore, IGNORE)

@@ -1,9 +1,11 @@
 -- A version of a pack that has been fetched, and what taking it would change. None of its code runs.
 
+local common = require("agents.settings")
 local console = require("tools.console")
 local fetch = require("tools.packs.fetch")
 local filesystem = require("base.filesystem")
 local folders = require("tools.packs.folder")
+local json = require("base.json")
 local packs = require("runtime.config.packs")
 local pathname = require("base.pathname")
 local show_change = require("tools.settings.show_change")
@@ -41,18 +43,14 @@ end
 ---@param scratch string
 ---@return tools.Proposal
 function M.fetch(setup, wanted, scratch)
-  local commit, files = fetch.files(wanted.source, wanted.ref, setup.project)
+  local commit, files =
+    fetch.files(wanted.source, wanted.ref, common.in_main_checkout(setup.project))
   local trial = ("%s/%s"):format(pathname.resolve(scratch), wanted.name)
   folders.write(trial, files)
   local ok, config = pcall(packs.read, trial)
   if not ok then
-    error(
-      ("the pack %s has a fault: %s"):format(
-        wanted.name,
-        config:gsub(trial:gsub("%p", "%%%0") .. "/", "")
-      ),
-      0
-    )
+    local fault = tostring(config):gsub(trial:gsub("%p", "%%%0") .. "/", "")
+    error(("the pack %s has a fault: %s"):format(wanted.name, fault), 0)
   end
   for _, section in ipairs(config.scripts) do
     if section.run ~= false and not filesystem.stat(section.path) then
@@ -90,7 +88,9 @@ end
 ---@return boolean
 function M.changes_anything(proposal)
   local old, new = proposal.old, proposal.record
-  if not (old and new) or new_grants(proposal)[1] then return true end
+  if not (old and new) or json.encode(old.grants or {}) ~= json.encode(new.grants) then
+    return true
+  end
   return old.commit ~= new.commit
     or old.ref ~= new.ref
     or old.digest ~= new.digest
@@ -120,7 +120,11 @@ function M.show(proposal)
     end
   end
   for _, id in ipairs(not old and tables.keys(proposal.rules) or {}) do
-    console.say("rule %s: %s", console.harmless(id), proposal.rules[id])
+    console.say(
+      "rule %s: %s (for other scripts, only if that is stricter)",
+      console.harmless(id),
+      proposal.rules[id]
+    )
   end
   local grants = new_grants(proposal)
   for _, flag in ipairs(grants) do
