@@ -40,12 +40,9 @@ if options.secrets then secrets.declare(options.secrets) end
 local KEYCHAINS = { security = true, ["secret-tool"] = true }
 
 ---The parts of lib/protect-files/, each loaded when a call first needs it.
-local part = setmetatable({}, {
-  __index = function(parts, name)
-    parts[name] = require("protect-files." .. name)
-    return parts[name]
-  end,
-})
+---@param name string
+---@return table
+local function part(name) return (require("protect-files." .. name)) end
 
 ---@param uses shell.Use[]
 ---@param commands shell.Command[]
@@ -73,10 +70,12 @@ end
 local function judge(call, use)
   if call.made[use.path] then return end
   call.script = use.command and use.command.via and use.command.via.script
-  for _, place in ipairs(part.places.of(call, use)) do
-    if place.kind or place.stored then part.secrets.judge(call, use, place) end
+  for _, place in ipairs(part("places").of(call, use)) do
+    if place.kind or place.stored then part("secrets").judge(call, use, place) end
     -- A script is the proper way to change a generated file.
-    if use.writes and not (use.remote or call.script) then part.writes.judge(call, use, place) end
+    if use.writes and not (use.remote or call.script) then
+      part("writes").judge(call, use, place)
+    end
   end
 end
 
@@ -99,7 +98,7 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
     )
   end
   for _, command in ipairs((tool.commands())) do
-    if KEYCHAINS[command.program] then part.keychain.judge(command) end
+    if KEYCHAINS[command.program] then part("keychain").judge(command) end
   end
   for _, command in ipairs(effects.commands) do
     if shell.has_trait(command, "changes-hooks") then
@@ -112,11 +111,11 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
     end
   end
   local folders = options.confine and options.confine[event.agent_type or ""]
-  if folders then part.confine.judge(new_call((tool.files()), call.commands), folders) end
+  if folders then part("confine").judge(new_call((tool.files()), call.commands), folders) end
 end)
 
 on("UserPromptSubmit", function()
   if event.prompt:find("@", 1, true) or event.attachments then
-    part.prompt.judge(new_call({}, {}))
+    part("prompt").judge(new_call({}, {}))
   end
 end)

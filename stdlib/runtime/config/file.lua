@@ -47,6 +47,14 @@ M.KEYS = {
 M.SCRIPT_KEYS =
   { run = "boolean", background = "boolean", events = "array", ["skip-events"] = "array" }
 
+---A sound file does not load the module that words the faults.
+---@param where string
+---@param wanted string
+---@param value any
+local function expect_type(where, wanted, value)
+  if json.type(value) ~= wanted then expect.type(where, wanted, value) end
+end
+
 ---@return table<string, runtime.Flag> # by their keys
 function M.settings()
   local settings = {}
@@ -66,7 +74,7 @@ local function read_option(section, place, key, value)
     expect.strings(place, value)
     section.grants[key:sub(#"allow-" + 1)] = value
   else
-    expect.type(place, flag.type, value)
+    expect_type(place, flag.type, value)
     local wanted = flag.read(section --[[@as table]], value, "--" .. key)
     if wanted or value == "" then expect.wrong(place, wanted or expect.TYPES[flag.type], value) end
   end
@@ -78,7 +86,7 @@ end
 ---@return any value
 local function read_script_key(place, key, value)
   if M.SCRIPT_KEYS[key] == "array" then expect.strings(place, value) end
-  expect.type(place, M.SCRIPT_KEYS[key], value)
+  expect_type(place, M.SCRIPT_KEYS[key], value)
   for _, name in ipairs(type(value) == "table" and value or {}) do
     adapters.check_event(name, place .. ": ")
   end
@@ -134,12 +142,12 @@ end
 local function decode(text, folder)
   local value, problem = json.decode(text)
   if problem then error("not valid JSON: " .. problem, 0) end
-  expect.type("the file", "object", value)
+  expect_type("the file", "object", value)
   if value.requires ~= nil then check_version(value.requires) end
   for key, item in pairs(value) do
     if flags.CONFIGURABLE["--" .. key] then error(("'%s' belongs in options"):format(key), 0) end
     if not M.KEYS[key] then expect.unknown(key, "", M.KEYS) end
-    expect.type(("'%s'"):format(key), M.KEYS[key], item)
+    expect_type(("'%s'"):format(key), M.KEYS[key], item)
   end
   local config = { options = read_section(value.options or {}, "options"), scripts = {} }
   if value.rules or value.exceptions or value.packs then policy.read(config, value) end
@@ -149,7 +157,7 @@ local function decode(text, folder)
     if not key:find("/", 1, true) and key:sub(-4) ~= ".lua" then
       error(("'%s' in scripts is no script, which ends in .lua or contains a /"):format(key), 0)
     end
-    expect.type(where, "object", value.scripts[key])
+    expect_type(where, "object", value.scripts[key])
     local script, p = read_section(value.scripts[key], where), pathname.from_home(key)
     script.path = key:find("/.") and project.locate(pathname.absolute(p, home))
       or pathname.join(home, p)

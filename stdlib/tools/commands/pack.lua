@@ -60,7 +60,7 @@ local function replay_log(command, list)
 end
 
 ---@param command tools.PackCommand
----@param list tools.Proposal[]
+---@param list tools.PackChange[]
 ---@return integer
 local function apply(command, list)
   local saved, scripts = install.apply(command.setup, list)
@@ -187,7 +187,7 @@ function ACTIONS.remove(command)
   if not command.operand then error("give the name of the pack", 0) end
   local name = chosen(command)[1]
   return apply(command, {
-    { name = name, files = {} } --[[@as tools.Proposal]],
+    { name = name, files = {} },
   })
 end
 

@@ -16,7 +16,7 @@ local IGNORE = "# A pack is committed whole, whatever the project ignores.\n!*\n
 ---Writes the packs' records, and drops the project's sections for scripts that are gone.
 ---@param plan tools.Plan
 ---@param config string
----@param proposals tools.Proposal[]
+---@param proposals tools.PackChange[]
 function M.record(plan, config, proposals)
   plan:create(config, starter.CONFIG)
   for _, proposal in ipairs(proposals) do
@@ -63,7 +63,7 @@ end
 
 ---Raises if anything fails, such as a script that does not load.
 ---@param setup tools.Setup
----@param proposals tools.Proposal[]
+---@param proposals tools.PackChange[]
 ---@return tools.Plan saved
 ---@return tools.Script[] scripts
 function M.apply(setup, proposals)

@@ -13,11 +13,13 @@ local tables = require("base.tables")
 
 local M = {}
 
----@class tools.Proposal
+---@class tools.PackChange
 ---@field name string
 ---@field old runtime.PackRecord?
 ---@field record runtime.PackRecord? nil to remove the pack
 ---@field files tools.PackFiles
+
+---@class tools.Proposal: tools.PackChange
 ---@field present tools.PackFiles those in the project now
 ---@field trial string a scratch folder with the new files
 ---@field rules table<string, rules.Level>

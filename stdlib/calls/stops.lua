@@ -1,9 +1,14 @@
 -- Turns what a script reports about its rules into the verdict.
 
+local Call = require("calls.call")
 local check = require("base.check")
+local effects = require("calls.effects")
 local exceptions = require("runtime.rules.exceptions")
+local is_known = require("base.is_known")
 local levels = require("runtime.rules.levels")
 local managed = require("runtime.rules.managed")
+local pathname = require("base.pathname")
+local project = require("runtime.project")
 local quote = require("shell.parse.quote")
 local run = require("runtime.run")
 local steps = require("runtime.steps")
@@ -21,6 +26,55 @@ local FIELDS = {
   id = "string", why = "any", instead = "string", level = "string", paths = "table", unsure = "boolean",
   fixed = "boolean", hint = "string",
 }
+
+---@param id string
+---@param default rules.Level?
+---@return rules.Level
+function M.level(id, default)
+  check.expect(id, "string", "rules.level: the id")
+  return (levels.of(run.options, id, default or "deny", run.job.pack))
+end
+
+---@param id string
+---@param report rules.Report
+---@return rules.Report # a copy, with the id
+function M.named(id, report)
+  local own = tables.copy(check.expect(report, "table", "rules.report: the second argument"))
+  own.id = id
+  return own
+end
+
+---@param list fun(): rules.Rule[]
+function M.declare(list)
+  for _, rule in ipairs(check.expect(list, "function", "rules.declare: the argument")()) do
+    local found =
+      { id = rule.id, level = rule.level, fixed = rule.fixed, is_option = rule.is_option }
+    found.script, found.via = run.job.name, run.script and run.script.builtin
+    table.insert(run.trace.rules, found)
+  end
+end
+
+---@alias calls.GlobTest fun(path: string, globs: string[]): boolean
+
+---Whether a report is about some files, and all match, as they are named and where their links lead.
+---@param report rules.Report
+---@param globs string[]
+---@param matches calls.GlobTest
+---@return boolean
+local function is_within(report, globs, matches)
+  local paths = report.paths or {}
+  local is_call = not report.paths and run.kind.match == "tool_name"
+  for i, use in ipairs(is_call and effects.of(Call.current()).files or {}) do
+    paths[i] = use.remote and "\0" or use.path
+  end
+  for _, p in ipairs(paths) do
+    local resolved = is_known(p)
+      and not p:find("…", 1, true)
+      and pathname.resolve(project.absolute(p))
+    if not (resolved and matches(p, globs) and matches(resolved, globs)) then return false end
+  end
+  return paths[1] ~= nil
+end
 
 ---@param report rules.Report
 local function validate(report)
@@ -53,12 +107,12 @@ local function with(list, id)
 end
 
 ---@param report rules.Report
----@param is_within fun(report: rules.Report, globs: string[]): boolean
+---@param matches calls.GlobTest
 ---@return rules.Level
-local function level_of(report, is_within)
-  local level = levels.of(run.options, report.id, report.level or "deny", run.job.pack)
+local function level_of(report, matches)
+  local level = M.level(report.id, report.level)
   if level == "off" or level == "warn" then return level end
-  local function is_about(globs) return is_within(report, globs) end
+  local function is_about(globs) return is_within(report, globs, matches) end
   if exceptions.cover(report.id, is_about) and can_be_lifted(report) then
     run.verdict.exceptions = with(run.verdict.exceptions, report.id)
     return "off"
@@ -107,13 +161,13 @@ end
 
 ---Does not return after a denial.
 ---@param reports rules.Report[]
----@param is_within fun(report: rules.Report, globs: string[]): boolean
+---@param matches calls.GlobTest
 ---@return rules.Level # the strictest
-function M.apply(reports, is_within)
+function M.apply(reports, matches)
   local found, verdict = { off = {}, warn = {}, ask = {}, deny = {} }, run.verdict
-  for _, report in ipairs(reports) do
+  for _, report in ipairs(check.expect(reports, "table", "rules.report_all: the reports")) do
     validate(report)
-    table.insert(found[level_of(report, is_within)], report)
+    table.insert(found[level_of(report, matches)], report)
   end
   if found.warn[1] then verdicts.warn(verdict, reasons_of(found.warn, "warn")) end
   local level = found.deny[1] and "deny" or found.ask[1] and "ask"
