@@ -63,6 +63,15 @@ install: all
 	install -m 644 docs/completions/luahook.bash "$(SHARE)/bash-completion/completions/luahook"
 	install -m 644 docs/completions/_luahook "$(SHARE)/zsh/site-functions/_luahook"
 
+# Installs luahook, with sudo if that is needed, and sets it up in the folder PROJECT.
+GUARDED = $(patsubst ~/%,$(HOME)/%,$(PROJECT))
+
+guard: all
+	@test -n "$(PROJECT)" || { echo "Name the project, as in: make guard PROJECT=../my-project" >&2; exit 2; }
+	@mkdir -p "$(BIN)" 2>/dev/null && test -w "$(BIN)" && sudo= || sudo=sudo; \
+		$$sudo $(MAKE_COMMAND) -s install PREFIX="$(PREFIX)" BUILD="$(BUILD)"
+	@mkdir -p "$(GUARDED)" && cd "$(GUARDED)" && "$(abspath $(BIN))/luahook" init
+
 uninstall:
 	rm -f "$(BIN)/luahook" "$(SHARE)/man/man1/luahook.1" "$(SHARE)/luahook/luahook.schema.json" \
 		"$(SHARE)/bash-completion/completions/luahook" "$(SHARE)/zsh/site-functions/_luahook"
@@ -108,6 +117,9 @@ test-sanitized:
 test-faults: all $(BUILD)/luahook-faulty
 	@THOROUGH=1 $(PYTHON) tests/run.py test_faults test_closed test_mcp test_one_run.Sweeps test_every_client \
 		test_undo_property test_undo_command.Faults
+
+test-extra: all
+	@$(PYTHON) tests/run.py --extra
 
 test-client: all
 	@$(PYTHON) tests/run.py --client
@@ -171,7 +183,7 @@ lint: | libraries
 	ruff check --quiet --no-cache . && ruff format --quiet --no-cache --check .
 	shellcheck .ci/* host/npm/*.sh docs/completions/luahook.bash examples/demo/run examples/*/*.sh tests/bench/*.sh
 
-.PHONY: all libraries install uninstall release dist setup demo clean
-.PHONY: test test-sanitized test-faults test-client test-release bench lint
+.PHONY: all libraries install guard uninstall release dist setup demo clean
+.PHONY: test test-sanitized test-faults test-extra test-client test-release bench lint
 .PHONY: fuzz $(FUZZ_TARGETS) fuzz-real-shells
 .DELETE_ON_ERROR:

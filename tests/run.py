@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the suites, one on each core: run.py [--client | --release] [NAME...]
+"""Runs the suites, one on each core: run.py [--client | --extra | --release] [NAME...]
 
 The Python suites see luahook from outside. Each is a test_*.py in tests/ or in a folder of it, and
 its NAME has no folder: test_faults, or test_faults.Faults.test_tight_limits. A Lua suite runs on
@@ -19,7 +19,7 @@ from multiprocessing import get_context
 
 from harness import INHERITED, LUAHOOK, PATH, ROOT, at_least
 
-APART = ["client", "release"]  # folders whose suites run only when asked for, and with no network
+APART = ["client", "extra", "release"]  # their suites run only when asked for, and with no network
 PARTS = {}  # by name: the tests of one Python class, or None for a Lua suite
 
 

@@ -23,6 +23,37 @@ class Build(Case):
             re.search(r"embedded_count = (\d+)", (self.project / "build/embedded.c").read_text())[1]
         )
 
+    def test_one_command_installs_and_guards_a_project(self):
+        shutil.copytree(ROOT / "docs", self.project / "docs")
+        env = {"HOME": str(self.home), "PATH": f"{self.home}/bin:/usr/bin:/bin"}
+        env["LUAHOOK_MANAGED_SETTINGS"] = self.env["LUAHOOK_MANAGED_SETTINGS"]
+        done = self.tool(
+            "-sj2",
+            "guard",
+            "PROJECT=~/shop",
+            f"PREFIX={self.home}",
+            "CFLAGS=-O0",
+            program="make",
+            env=env,
+        )
+        self.assertEqual(done.status, 0, done)
+        checked = self.tool(
+            "doctor", program=self.home / "bin/luahook", cwd=self.home / "shop", env=env
+        )
+        self.assertIn("No problems found", checked.stdout)
+
+    def test_the_tests_need_nothing_from_conda(self):
+        stubs = {"dpkg-query": "echo install ok installed", "npm": "", "micromamba": "exit 9"}
+        for name, code in stubs.items():
+            self.write(f"bin/{name}", f"#!/bin/sh\n{code}\n", 0o755)
+        shutil.copytree(ROOT / ".ci", self.project / ".ci")
+        env = {"PATH": f"{self.project}/bin:{PATH}"}
+        statuses = [
+            self.tool("setup", goal, program=".ci/setup", env=env).status
+            for goal in ["test", "guard", "test-extra"]
+        ]
+        self.assertEqual(statuses, [0, 0, 9])
+
     def test_a_removed_module_leaves_the_binary(self):
         before = self.count()
         (self.project / "stdlib/base/sha256.lua").unlink()

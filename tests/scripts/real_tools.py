@@ -5,8 +5,6 @@ import shutil
 
 from harness import PATH, ROOT, Case, fixture
 
-PROGRAMS = "prettier biome eslint node npm ruff black clang-format rustfmt shfmt shellcheck".split()
-
 
 def installed(name):
     tools = f"{ROOT}/.tools/npm/node_modules/.bin:{ROOT}/.tools/conda/bin:{PATH}"
@@ -17,6 +15,7 @@ def installed(name):
 
 class RealTools(Case):
     HOOK = None
+    PROGRAMS = "prettier biome eslint node npm ruff black clang-format rustfmt shfmt shellcheck"
     FOLDER = "my [old] projét"
 
     def setUp(self):
@@ -24,7 +23,7 @@ class RealTools(Case):
         self.project = self.project.rename(self.scratch / self.FOLDER)
         self.bin = self.scratch / "bin"
         self.bin.mkdir()
-        for name in PROGRAMS:
+        for name in self.PROGRAMS.split():
             (self.bin / name).symlink_to(installed(name))
         self.env |= {"CLAUDE_PROJECT_DIR": str(self.project), "PATH": f"{self.bin}:{PATH}"}
         self.env |= {"LANG": "C.UTF-8", "LUAHOOK_MANAGED_SETTINGS": str(self.scratch / "managed")}

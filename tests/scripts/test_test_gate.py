@@ -16,7 +16,7 @@ def fill_the_disk():
 
 
 class TestGate(RealTools):
-    HOOK = "test-gate"
+    HOOK, PROGRAMS = "test-gate", "node npm"
     FOLDER = "my projét"  # pytest takes no brackets
 
     def setUp(self):
