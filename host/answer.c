@@ -22,7 +22,7 @@
 #include "host.h"
 
 #define HOLE "<luahook~cause>" /* plain ASCII, which every encoding leaves as it is */
-#define MEND "A person must mend this outside the agent."
+#define ADVICE "The agent cannot fix this. Run `luahook doctor` in your own terminal."
 
 /* ASan allocates before each call that does not return, and in a handler that can deadlock. */
 #define IN_HANDLER __attribute__((no_sanitize_address))
@@ -43,7 +43,7 @@ typedef struct {
   const char *place;          /* goes in each hole before the cause, and needs no escape */
 } Answer;
 
-#define UNREAD "luahook" HOLE " before an event was read. " MEND
+#define UNREAD "luahook" HOLE " before an event was read. " ADVICE
 
 /* Every agent finds a refusal in this. runtime/answer.lua gives the same fields. */
 static const Answer no_event = {
@@ -408,7 +408,7 @@ int open_answer(lua_State *L) {
   luaL_newlib(L, functions);
   lua_pushliteral(L, HOLE);
   lua_setfield(L, -2, "HOLE");
-  lua_pushliteral(L, MEND);
-  lua_setfield(L, -2, "MEND");
+  lua_pushliteral(L, ADVICE);
+  lua_setfield(L, -2, "ADVICE");
   return 1;
 }

@@ -90,7 +90,7 @@ static void scan(Scan *s, const char *p, const char *end) {
   for (; p < end && !s->complete && s->problem == NULL; p++) {
     if (s->in_string && !s->escaped && (p = skip_plain(p, end)) == end) break;
     if (*p == '\0') {
-      s->problem = "it holds a NUL byte (is it UTF-16? JSON is UTF-8)";
+      s->problem = "it contains a NUL byte (is it UTF-16? JSON must be UTF-8)";
     } else if (s->escaped) {
       s->escaped = false;
       s->surrogates |= *p == 'u';

@@ -17,7 +17,7 @@ static const luaL_Reg libraries[] = {
 const char *check_cstring(lua_State *L, int arg) {
   size_t size;
   const char *text = luaL_checklstring(L, arg, &size);
-  if (strlen(text) != size) luaL_error(L, "a path or an argument holds a NUL byte");
+  if (strlen(text) != size) luaL_error(L, "a path or an argument contains a NUL byte");
   return text;
 }
 

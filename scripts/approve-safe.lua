@@ -32,5 +32,8 @@ final.on("PermissionRequest", function()
   if not is_read_only or is_excepted() or tool.asked() then return end
   if event.tool_input.dangerouslyDisableSandbox then return end -- the dialog is about the sandbox
   local listed = options.commands and not tool.read_only({ folders = options.folders })
-  allow(listed and "approve-safe: the team listed it." or "approve-safe: it is read-only.")
+  allow(
+    listed and "approve-safe: it is on the list of approved calls."
+      or "approve-safe: it is read-only."
+  )
 end)

@@ -17,7 +17,7 @@ local scratch = require("scratch")
 local tool = require("tool")
 
 local options = catalog.declare({
-  about = "Stops edits that add a kind of line, or delete a kind of file.",
+  about = "Stops edits that add lines or delete files that your rules forbid.",
   options = { rules = "table" },
   rules = function(given)
     local list = catalog.stops().rules_of("guard-edits")
@@ -63,7 +63,7 @@ local function compile(given, number)
   end
   patterns[#patterns + 1] = rule.matches
   if not patterns[1] and not rule.deletes then
-    error(("rule %s needs adds, matches or deletes"):format(number), 0)
+    error(("rule %s needs one of the fields adds, matches or deletes"):format(number), 0)
   end
   local pattern = patterns[1] and table.concat(patterns, "|")
   if pattern then re.compile(pattern) end
@@ -92,7 +92,8 @@ end
 local function stop(rule, deed, p, is_unknown)
   deed = deed:gsub("%%s", function() return p end, 1) .. "."
   local hint =
-    'guard-edits stopped a call by its rule %d. There, level = "ask" would leave it to you.'
+    'guard-edits stopped a call because of its rule %d. To be asked instead, set level = "ask" in \z
+      that rule.'
   rules.report(rule.id, {
     why = is_unknown and "guard-edits cannot rule out that this call would " .. deed
       or catalog.stops().of_deed("guard-edits", deed),
@@ -252,7 +253,7 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
       if i % 200 == 0 and tool.late() then
         return catalog
           .stops()
-          .report("edits.unknown", { why = "guard-edits cannot judge so many files in time." })
+          .report("edits.unknown", { why = "guard-edits cannot check this many files in time." })
       end
       judge(rule, edit)
       if not complete and rule.pattern and covers(rule, edit.path) then

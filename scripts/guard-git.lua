@@ -13,7 +13,7 @@ local re = require("re")
 local tool = require("tool")
 
 local options = catalog.declare({
-  about = "Keeps commits and pushes off protected branches, and names and messages to a pattern.",
+  about = "Protects branches from commits and pushes, and checks branch names and messages.",
   options = { protected = "list", branches = "string", messages = "string" },
   rules = function() return catalog.stops().rules_of("guard-git") end,
   guard = true,
@@ -32,7 +32,7 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   if unparsed and event.tool_input.command:find("git", 1, true) then
     catalog
       .stops()
-      .report("branch.unknown", { why = "guard-git cannot read this command: " .. unparsed })
+      .report("branch.unknown", { why = "guard-git cannot parse this command: " .. unparsed })
   end
   for _, command in ipairs(commands) do
     if

@@ -16,7 +16,7 @@ local shell = require("shell")
 local tool = require("tool")
 
 local options = catalog.declare({
-  about = "Stops shell commands that destroy work for good.",
+  about = "Stops shell commands that permanently destroy work.",
   options = { rules = "table", add = "table", disposable = "list" },
   guard = true,
   default = "policy",

@@ -19,7 +19,7 @@ local toolchain = require("toolchain")
 local trusted = require("trust")
 
 local options = catalog.declare({
-  about = "Lints a file after each edit, and tells the model. "
+  about = "Lints a file after each edit, and reports problems to the model. "
     .. 'Each linter must be in "allow-run", in luahook.json.',
   options = { linters = "table", exclude = "list", lines = "number" },
   on_failure = "warn",

@@ -16,7 +16,7 @@ local shell = require("shell")
 local tool = require("tool")
 
 local options = catalog.declare({
-  about = "Keeps secrets unread, generated files unedited, and the hooks as they are.",
+  about = "Stops the agent from reading secrets, or editing generated files or the hooks.",
   options = {
     secrets = "list",
     read_only = "list",
@@ -86,7 +86,7 @@ final.on({ "PreToolUse", "PreSkillShellCommand" }, function()
   for i, use in ipairs(uses) do
     judge(call, use)
     if i % 200 == 0 and tool.late() then
-      unread = unread or ("its %d uses of files are too many to judge in time"):format(#uses)
+      unread = unread or ("its %d file accesses are too many to check in time"):format(#uses)
       break
     end
   end

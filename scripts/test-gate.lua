@@ -40,7 +40,7 @@ local function words_of(text)
   local quoted = (" " .. text):gsub(" ~/", " '~'/")
   local argv = shell.simple("env" .. quoted) -- which takes no path for the program
   if argv and argv[2] and not argv[2]:find("=") then return { table.unpack(argv, 2) } end
-  error("the option command is not one plain command: give it as a list of arguments", 0)
+  error("the `command` option is not a single plain command: write it as a list of arguments", 0)
 end
 
 ---@param root string

@@ -7,7 +7,7 @@ local snapshot = require("snapshot")
 local tool = require("tool")
 
 catalog.declare({
-  about = "Copies what a call is about to delete or overwrite, for luahook undo.",
+  about = "Backs up files before a call deletes or overwrites them, for luahook undo.",
   options = {},
   rules = function() return catalog.stops().rules_of("undo") end,
   default = "undo",

@@ -47,7 +47,7 @@ function base64.decode(text)
     check.expect(text, "string", "base64.decode: the text"):gsub("%s", ""):gsub("==?$", "")
   local wrong = letters:match("[^%w+/_-]")
   if wrong then return nil, ("invalid Base64: it has the byte 0x%02X"):format(wrong:byte()) end
-  if #letters % 4 == 1 then return nil, "invalid Base64: it is cut short" end
+  if #letters % 4 == 1 then return nil, "invalid Base64: it is incomplete" end
   return (letters:gsub("...?.?", decode_group))
 end
 

@@ -157,7 +157,7 @@ function git.config(key, folder)
       return repository and (git_settings.read(repository)[key] or {}), message
     end
   end
-  check.misuse("git.config: %s may hold a credential, so scripts cannot read it", key)
+  check.misuse("git.config: %s may contain a credential, so scripts cannot read it", key)
 end
 
 ---The hash of the commit that is checked out.

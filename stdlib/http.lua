@@ -69,7 +69,7 @@ local function headers_of(given)
   local headers = { ["user-agent"] = "luahook/" .. VERSION }
   for name, value in pairs(given) do
     if type(name) ~= "string" or not name:find("^[%w_.-]+$") or RESERVED[name:lower()] then
-      check.misuse("http.request: %q cannot be a header's name", tostring(name):sub(1, 40))
+      check.misuse("http.request: %q is not a valid header name", tostring(name):sub(1, 40))
     end
     check.expect(value, "string", "http.request: the header " .. name)
     if value:find("[\0-\8\10-\31\127]") then
@@ -93,7 +93,7 @@ function http.request(options)
   local url, host = granted_url(check.expect(options.url, "string", "http.request: the url"))
   local headers, body = headers_of(options.headers or {}), options.body
   if options.json ~= nil then
-    if body then check.misuse("http.request: give body or json, not both") end
+    if body then check.misuse("http.request: pass body or json, not both") end
     body = json.encode(options.json)
   end
   local usual_type = options.json ~= nil and "application/json"
@@ -101,12 +101,12 @@ function http.request(options)
   headers["content-type"] = headers["content-type"] or usual_type
   local method = (options.method or body and "POST" or "GET"):upper()
   if not method:find("^%u+$") or method == "CONNECT" then
-    check.misuse("http.request: %q cannot be the method", method:sub(1, 40))
+    check.misuse("http.request: %q is not a valid method", method:sub(1, 40))
   end
   local left, grace = run.time_for_child()
   local seconds = options.timeout or left
   if options.timeout and (seconds <= 0 or seconds ~= seconds) then
-    check.misuse("http.request: timeout must be above 0")
+    check.misuse("http.request: timeout must be greater than 0")
   end
   local request = { url = url, method = method, headers = headers, body = body }
   local response, problem = curl.send(request, math.min(seconds, left), grace)

@@ -75,7 +75,7 @@ local function environment(changes)
   end
   for name, value in pairs(changes) do
     if not tostring(name):find("^[^=\0]+$") then
-      check.misuse("proc.run: '%s' is not a variable's name", name)
+      check.misuse("proc.run: '%s' is not a valid variable name", name)
     end
     entries[#entries + 1] = value
         and name .. "=" .. check.expect(value, "string", "proc.run: env." .. name)
@@ -90,11 +90,11 @@ end
 local function allowance(wanted)
   local left, grace = run.time_for_child()
   if wanted and (wanted <= 0 or wanted ~= wanted) then
-    check.misuse("proc.run: timeout must be above 0")
+    check.misuse("proc.run: timeout must be greater than 0")
   end
   if wanted and wanted > left then
     check.misuse(
-      "proc.run: a timeout of %g s does not fit the %.1f s that are left; raise --timeout",
+      "proc.run: a timeout of %g s is longer than the %.1f s that are left; increase --timeout",
       wanted,
       left
     )
@@ -112,7 +112,9 @@ function proc.run(argv, options)
   local arguments = {}
   for i = 1, math.max(#check.expect(argv, "table", "proc.run: argv (no shell is involved)"), 1) do
     arguments[i] = check.expect(argv[i], "string", ("proc.run: argv[%d]"):format(i))
-    if argv[i]:find("\0", 1, true) then check.misuse("proc.run: argv[%d] holds a NUL byte", i) end
+    if argv[i]:find("\0", 1, true) then
+      check.misuse("proc.run: argv[%d] contains a NUL byte", i)
+    end
   end
   local name = arguments[1]
   local program = granted(name)

@@ -114,7 +114,7 @@ end
 function tool.urls()
   local call = Call.current()
   local urls, addresses =
-    call:urls(call.commands), { call.message and "a command that does not parse" }
+    call:urls(call.commands), { call.message and "a command that cannot be parsed" }
   for _, item in ipairs(urls.unknown) do
     addresses[#addresses + 1] = item.address
   end

@@ -66,7 +66,7 @@ local function locate(given)
   if not READABLE[run.agent.name] then
     return nil, ("luahook cannot read the transcripts of %s"):format(run.agent.title)
   end
-  if type(named) ~= "string" then return nil, "the event names no transcript" end
+  if type(named) ~= "string" then return nil, "the event has no transcript path" end
   local file = path.resolve(named) or named
   grants.check_path("read", file)
   local status, problem = filesystem.stat(file)

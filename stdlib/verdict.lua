@@ -19,7 +19,8 @@ local function field(_, name)
     return verdicts.outcome(run.verdict)[name]
   end
   check.misuse(
-    'verdict is known only after the answer: give this script "background": true, or use final.later'
+    'the verdict is known only after luahook has answered: set "background": true for this \z
+      script, or use final.later'
   )
 end
 

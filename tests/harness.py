@@ -217,7 +217,7 @@ class Case(unittest.TestCase):
 
     def assertFailedClosed(self, answer, cause, *texts):
         """The cause is required: a slip in the test's own script would fail closed too."""
-        self.assertRefused(answer, "A person must mend this", cause, *texts)
+        self.assertRefused(answer, "The agent cannot fix this", cause, *texts)
         self.assertTrue(answer.own["permissionDecisionReason"].startswith("luahook: "), answer)
 
     def in_terminal(self, *arguments, **options):

@@ -21,5 +21,5 @@ on("PreToolUse", function()
       deny(("%s is not among the allowed hosts: %s."):format(url.host, table.concat(HOSTS, ", ")))
     end
   end
-  if unclear[1] then ask(("The host of %s cannot be told."):format(unclear[1])) end
+  if unclear[1] then ask(("The host of %s cannot be determined."):format(unclear[1])) end
 end)

@@ -6,6 +6,6 @@ local tool = require("tool")
 
 on("PermissionRequest", "Bash", function()
   if tool.read_only({ commands = { "make test" } }) and not tool.asked() then
-    allow("It only looks, or runs the tests.")
+    allow("It is read-only, or runs the tests.")
   end
 end)

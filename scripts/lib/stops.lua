@@ -57,8 +57,11 @@ end
 ---@param deed string what follows "to"
 ---@return fun(level: rules.Level): string
 function M.of_deed(script, deed)
-  local verbs =
-    { deny = "refused to", ask = "asks before this call may", warn = "noticed that this call may" }
+  local verbs = {
+    deny = "refused to",
+    ask = "needs approval for this call to",
+    warn = "noticed that this call may",
+  }
   return function(level) return ("%s %s %s"):format(script, verbs[level], deed) end
 end
 

@@ -80,9 +80,10 @@ end
 local function tools_for(tools, file, exclude)
   if (fs.stat(file) or {}).type ~= "file" then return {}, "it is not a file" end
   if not path.inside(file) then return {}, "it is outside the project" end
-  if path.matches(file, exclude or {}) then return {}, "the option exclude lists it" end
+  if path.matches(file, exclude or {}) then return {}, "the `exclude` option lists it" end
   local choices = choice.choose(tools, choice.type_of(file), path.dirname(file))
-  return choices, not choices[1] and "the project has chosen no tool for this type of file" or nil
+  return choices,
+    not choices[1] and "the project has no tool configured for this type of file" or nil
 end
 
 ---What to run for the files that the call has written. Those with the same command share a run.

@@ -168,7 +168,7 @@ function M.listed_switch(file, keys, entries, name_of)
   return {
     file = file,
     fault = fault:format(table.concat(keys, "."), table.concat(events, ", ")),
-    fix = "take it out of that list",
+    fix = "remove it from that list",
   }
 end
 

@@ -73,7 +73,7 @@ M.ANY_PATCH = {
 ---@return string? lack
 function M.translate(event, tool)
   local own = event.tool_name
-  if type(own) ~= "string" or own == "" then return "it names no tool" end
+  if type(own) ~= "string" or own == "" then return "it has no tool name" end
   if not tool then return nil end
   event.tool_name, event.tool_aliases = tool.name, tool.aliases and json.copy(tool.aliases)
   if tool == M.ANY_PATCH and type(event.tool_input) == "string" then

@@ -72,7 +72,7 @@ function M.open(folder, time_left)
   -- To compare a file with the index, Git would run its filter. No option turns them all off.
   for _, key in ipairs(query({ "config", "-z", "--name-only", "--list" })) do
     if key:find("^filter%.") then
-      if key:find("=", 1, true) then error("a Git filter cannot be turned off: " .. key, 0) end
+      if key:find("=", 1, true) then error("cannot turn off a Git filter: " .. key, 0) end
       tables.extend(start, { "-c", key .. "=" })
     end
   end

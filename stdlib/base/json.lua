@@ -66,10 +66,10 @@ local function explain(text, problem)
   if not at then return problem end
   local _, breaks = text:sub(1, math.min(tonumber(at) - 1, #text - 1)):gsub("\n", "")
   local rest = text:sub(at, at + 1)
-  what = what:find("T_END$") and "it is cut short"
+  what = what:find("T_END$") and "it is incomplete"
     or rest:find("^/[/*]") and "a comment, which JSON does not allow,"
     or rest:find("^[%]}]") and text:sub(1, at - 1):find(",%s*$") and "a comma before the closing bracket"
-    or what:find("end of string$") and "it is cut short, or a string is not closed,"
+    or what:find("end of string$") and "it is incomplete, or a string is not closed,"
     or what:lower():gsub("t_", ""):gsub("obj_", "object "):gsub("arr_", "array ")
   return ("%s on line %d"):format(what, breaks + 1)
 end
@@ -140,7 +140,7 @@ end
 ---@return string
 local function numeral(number)
   if math.type(number) == "integer" or 1 / number == -1 / 0 then return tostring(number) end
-  if number - number ~= 0 then error("JSON cannot hold " .. number, 0) end
+  if number - number ~= 0 then error("JSON cannot represent " .. number, 0) end
   local text
   for digits = 15, 17 do
     text = ("%." .. digits .. "g"):format(number)
@@ -161,10 +161,10 @@ function M.encode(whole)
     if kind == "number" then return numeral(value) end
     if kind == "boolean" then return tostring(value) end
     if value == M.null then return "null" end
-    if kind ~= "table" then error("JSON cannot hold a " .. kind, 0) end
+    if kind ~= "table" then error("JSON cannot represent a " .. kind, 0) end
     if getmetatable(value) == "raw" then return value[1] end
     if depth > MAX_DEPTH then
-      error("JSON cannot hold a cycle, or over 200 levels of nesting", 0)
+      error("JSON cannot represent a cycle, or over 200 levels of nesting", 0)
     end
 
     local items, count, is_array = {}, 0, M.type(value) == "array"
@@ -172,7 +172,7 @@ function M.encode(whole)
       count = count + 1
       local fits = is_array and rawget(value, count) ~= nil
         or not is_array and type(key) == "string"
-      if not fits then error("JSON cannot hold a table with gaps, or with mixed keys", 0) end
+      if not fits then error("JSON cannot represent a table with gaps, or with mixed keys", 0) end
       items[count] = is_array and encode(value[count], depth + 1) or key
     end
     if is_array then return "[" .. table.concat(items, ",") .. "]" end

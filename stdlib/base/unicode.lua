@@ -2,7 +2,7 @@
 
 local M = {}
 
-local MARK = "\n[luahook cut the rest: the client takes %d characters]"
+local MARK = "\n[luahook cut the rest: the agent's limit is %d characters]"
 
 ---Valid UTF-8: each byte that does not belong becomes U+FFFD.
 ---@param text string

@@ -93,7 +93,7 @@ end
 function WAYS.cell(drafts, path, input)
   local running = run.event.hook_event_name ~= "PostToolUse"
   drafts:change(path, {
-    make = function() return nil, "the client lays a notebook out anew" end,
+    make = function() return nil, "the agent reformats a notebook when it edits one" end,
     adds = input.edit_mode ~= "delete" and text_in(input, "new_source") or nil,
     removes = running and input.edit_mode ~= "insert" and cell_source(path, input.cell_id) or nil,
   }, true)

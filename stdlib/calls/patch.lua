@@ -79,7 +79,8 @@ local function unframed(text)
   local first = text:match("%*%*%* Begin Patch[^\n]*\n()")
   local last = text:match("^.*()%*%*%* End Patch")
   if first and last then return text:sub(first, last - 1):match("^.*\n") or "" end
-  return text .. "\n", ("the patch lacks its line *** %s Patch"):format(first and "End" or "Begin")
+  return text .. "\n",
+    ("the patch is missing its *** %s Patch line"):format(first and "End" or "Begin")
 end
 
 ---@param text string a shape, if a shell made it
@@ -111,7 +112,7 @@ function M.read(text, folder)
       if not harmless then
         local start = bare:match("[^\0]*") -- whole words, or a credential would escape masking
         start = #start > 60 and start:sub(1, 60):gsub("%S*$", "…", 1) or start
-        problem = problem or ("a patch has no such line: " .. start)
+        problem = problem or ("the patch has an invalid line: " .. start)
       end
     end
   end

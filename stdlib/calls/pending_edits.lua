@@ -37,7 +37,7 @@ local PendingEdits = {}
 PendingEdits.__index = PendingEdits
 
 local MAX_SIZE = 16 << 20
-local UNSHOWN = "the call does not show what the file will hold"
+local UNSHOWN = "the call does not show what the file will contain"
 
 ---@return boolean
 local function has_run() return run.event.hook_event_name == "PostToolUse" end
@@ -126,7 +126,7 @@ local function before(draft)
   if not has_run() then return PendingEdits.read(draft.origin) end
   local original = response().originalFile
   if type(original) == "string" then return original end
-  return nil, "the tool has run, and does not say what the file held"
+  return nil, "the tool has run, and does not say what the file contained"
 end
 
 ---@param draft calls.Draft

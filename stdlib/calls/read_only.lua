@@ -19,7 +19,7 @@ local function argv_of(command)
   local fixed, open = check.expect(command, "string", "tool.read_only: a command"):gsub(" %*$", "")
   local folder, rest = fixed:match("^([%w_./-]*/)(.*)$") -- literal.argv() takes no path for a program
   local argv = literal.argv(rest or fixed)
-  if not argv then check.misuse("tool.read_only: '%s' is not one plain command", command) end
+  if not argv then check.misuse("tool.read_only: '%s' is not a single plain command", command) end
   ---@cast argv string[]
   argv[1], argv[#argv + 1] = (folder or "") .. argv[1], open > 0 and "*" or nil
   return argv

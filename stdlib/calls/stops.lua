@@ -88,7 +88,7 @@ local function validate(report)
   end
   if not verdicts.carries(run.kind, "deny") then
     check.misuse(
-      "rules.report cannot be used where deny cannot: on %s",
+      "rules.report works only where deny does, so not on %s",
       run.outcome and "a background run" or run.event.hook_event_name
     )
   end

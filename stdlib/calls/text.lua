@@ -122,7 +122,7 @@ end
 function M.replace(text, change, habits)
   local old, new = change.old_string, change.new_string
   if old == "" then
-    if text:find("%S") then return nil, "the file exists already" end
+    if text:find("%S") then return nil, "the file already exists" end
     return new
   end
   if wants_crlf(text, habits) then

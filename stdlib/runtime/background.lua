@@ -13,6 +13,8 @@ local verdicts = require("runtime.verdict")
 
 local M = {}
 
+local ADVICE = " " .. host.ADVICE:gsub("%p", "%%%0") -- as a pattern
+
 ---Turns this process into a run of one step, on an event that carries nothing but a message.
 ---@param step runtime.Step
 ---@param outcome table
@@ -69,8 +71,8 @@ function M.finish(proceed)
   host.limit(nil, nil)
   for _, step in ipairs(run.later) do
     local report = supervise(step, outcome, proceed)
-    local failure = report.failure and report.failure:gsub(" " .. host.MEND, "")
-    local message = report.message and report.message:gsub(" " .. host.MEND, "") or failure
+    local failure = report.failure and report.failure:gsub(ADVICE, "")
+    local message = report.message and report.message:gsub(ADVICE, "") or failure
     if run.trace and run.trace.waits then
       run.adopt(report.trace)
       local ended = {

@@ -37,7 +37,7 @@ end
 function M.locate(problem)
   local ok, message = pcall(tostring, problem)
   if not ok or type(problem) == "table" and message:find("^table: ") then
-    message = ("an error was raised with a %s in place of a message"):format(type(problem))
+    message = ("an error was raised with a %s instead of a message"):format(type(problem))
   end
   message = M.internal(message:sub(1, MAX_MESSAGE))
   local script = run.script --[[@as runtime.Script]]
@@ -65,13 +65,13 @@ end
 ---Habits from other languages and editors, by what Lua says of them.
 local SLIPS = {
   { "near '<\\[12]%d%d>'", "a typographic quote or space?" },
-  { "near '!'$", "write ~= for !=, and not for !" },
-  { "symbol near '&'$", "write and for &&" },
-  { "symbol near '|'$", "write or for ||" },
+  { "near '!'$", "use `~=` instead of `!=`, and `not` instead of `!`" },
+  { "symbol near '&'$", "use `and` instead of `&&`" },
+  { "symbol near '|'$", "use `or` instead of `||`" },
   { "near '//'$", "a comment begins with --" },
   { "symbol near '#'$", "a comment begins with --" },
   { "^'}' expected.* near '[=:]'$", 'write a key as ["key"] = value' },
-  { "symbol near '%['$", "a list is in braces" },
+  { "symbol near '%['$", "write a list in braces" },
   { "^'then' expected near '='$", "compare with ==" },
 }
 
@@ -103,10 +103,10 @@ function M.syntax(name, text, problem)
 end
 
 local WITHHELD = {
-  io = "the modules fs and proc do files and programs",
+  io = "use the fs module for files, and proc for programs",
   coroutine = "see docs/sandbox.md",
   debug = "see docs/sandbox.md",
-  package = "require finds the stdlib, then lib/ beside the script",
+  package = "require searches the standard library, then lib/ next to the script",
   load = "see docs/sandbox.md",
   loadfile = "use() runs another script",
   dofile = "use() runs another script",

@@ -23,7 +23,7 @@ local function misspelt(path, name)
   if not status or status.type ~= "directory" then return nil end
   local nearest, edits = suggest.nearest(name, events)
   if nearest and edits <= (#nearest < 8 and 1 or 2) then
-    return ("the folder %s is named nearly like the event %s, so it would never run"):format(
+    return ("the folder %s looks like a misspelling of the event %s, so it would never run"):format(
       path,
       nearest
     )
@@ -55,7 +55,7 @@ function M.scripts(folder, event)
       problem = problem or misspelt(path, name)
     end
   end
-  problem = problem or not any and ("the folder %s holds no script"):format(folder) or nil
+  problem = problem or not any and ("the folder %s contains no scripts"):format(folder) or nil
   if problem then return nil, problem end
   return table.move(later, 1, #later, #paths + 1, paths)
 end

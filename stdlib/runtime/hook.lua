@@ -24,7 +24,7 @@ local function read_event(text)
     payload, problem =
       json.read(run.trace and function(whole) filesystem.write(REPORT, whole .. "\0") end)
   end
-  problem = problem and ("from %s is not usable JSON: %s"):format(run.agent.title, problem)
+  problem = problem and ("from %s is not valid JSON: %s"):format(run.agent.title, problem)
     or run.open(payload)
   return problem and "the event on stdin " .. problem
 end
@@ -39,7 +39,7 @@ return function(options, text, trace)
   collectgarbage("incremental", 300) -- most of what a large run makes stays in use: collect less often
   run.begin(options, trace)
   local problem = options.problem
-    or not (options.scripts[1] or options.listed) and "no script was given"
+    or not (options.scripts[1] or options.listed) and "no script was specified"
     or nil
   if problem or trace and not text then standby.prepare(problem) end
 

@@ -26,7 +26,7 @@ local known = run.once(
 local function gather(value)
   local texts, keys, count = {}, {}, 0
   local function descend(holder, depth)
-    if depth > 250 then check.misuse("secrets: the value holds a cycle") end
+    if depth > 250 then check.misuse("secrets: the value contains a cycle") end
     for key, item in pairs(holder) do
       if type(key) == "string" and #key >= SHORTEST then
         count = count + 1

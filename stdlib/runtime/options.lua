@@ -60,14 +60,13 @@ end
 ---@return string
 function M.neither(word)
   if bundle.script(word) then
-    return ("'%s' is a ready-made script: give -e 'use(\"%s\")', or a file with that line"):format(
-      word,
-      word
-    )
+    return ("'%s' is a ready-made script: pass -e 'use(\"%s\")', or a file that contains that \z
+      call"):format(word, word)
   end
   local commands = bundle.commands()
-  local hint = commands[word] and " here (a command comes first)" or suggest.hint(word, commands)
-  return ("'%s' is no command%s, and no script, which ends in .lua or contains a /"):format(
+  local hint = commands[word] and " here (a command must come first)"
+    or suggest.hint(word, commands)
+  return ("'%s' is not a command%s or a script path, which must end in .lua or contain a /"):format(
     word,
     hint
   )

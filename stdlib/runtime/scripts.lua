@@ -102,7 +102,9 @@ local function use(name, given)
   end
   local path, depth = project.absolute(name, caller.folder), (caller.depth or 0) + 1
   if not filesystem.stat(path) then check.misuse("use: there is no %s", path) end
-  if depth > MAX_DEPTH then check.misuse("use: %s is nested over %d deep", name, MAX_DEPTH) end
+  if depth > MAX_DEPTH then
+    check.misuse("use: %s is nested more than %d levels deep", name, MAX_DEPTH)
+  end
   run_nested({ name = path, folder = path:match("^(.*)/"), depth = depth }, given)
 end
 

@@ -159,7 +159,7 @@ local function run_step(step)
   end
   if not has_time then
     if step.masks then texts.withhold(run.verdict) end
-    return record_failure(nil, job.name .. ": the run timed out before this script's turn")
+    return record_failure(nil, job.name .. ": the run timed out before this script started")
   end
   M.protect()
   step.body()

@@ -175,7 +175,7 @@ local function open(scope)
       values[key] = change(values[key])
       local text = json.encode({ version = FORMAT, values = values })
       if #text > MAX_SIZE then
-        check.misuse("state: the %s's store would pass its limit of 1 MiB", scope)
+        check.misuse("state: the %s's store would exceed its limit of 1 MiB", scope)
       end
       local ok, problem = filesystem.replace(name, text .. "\n", filesystem.PRIVATE_FILE)
       return ok and values[key], problem

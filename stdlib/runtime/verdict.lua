@@ -36,7 +36,7 @@ local M = {}
 
 local RANK = { none = 0, allow = 1, defer = 2, ask = 3, deny = 4, halt = 5 }
 local UNATTENDED =
-  "This needs a person's approval, and none can be given in this run (--asks=deny)."
+  "This needs the user's approval, which is not available in this run (--asks=deny)."
 
 ---@alias runtime.Mode "halt"|"deny"|"ask"|"warn"
 
@@ -227,7 +227,7 @@ end
 function M.fail(verdict, mode, cause)
   local kind = run.kind
   local lead = cause == host.HOLE and "luahook" or "luahook: " -- the host fills in ": cause"
-  local message = ("%s%s. %s"):format(lead, cause, host.MEND)
+  local message = ("%s%s. %s"):format(lead, cause, host.ADVICE)
   verdict.failure = M.join(verdict.failure, message)
   mode = run.outcome and "warn" or mode or M.default_mode()
   -- A configuration's scripts are independent. Those named on one command line are one hook.
@@ -261,10 +261,7 @@ function M.close(verdict)
       and decision ~= "allow"
       and "on PermissionRequest without allow"
   if not condition then return end
-  local cause = ("%s: the client discards rewrite_input %s"):format(
-    verdict.rewriter.name,
-    condition
-  )
+  local cause = ("%s: the agent ignores rewrite_input %s"):format(verdict.rewriter.name, condition)
   M.fail(verdict, verdict.rewriter.mode, cause)
 end
 

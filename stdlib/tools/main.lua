@@ -36,27 +36,29 @@ Usage: luahook [OPTION...] [SCRIPT...] < event.json
        luahook COMMAND [--help] ...
 
 Runs Lua scripts as a coding agent's hook. If anything fails, the action is refused.
-A SCRIPT ends in .lua or contains a /, and may be a folder.
+A SCRIPT is a file or folder whose path ends in .lua or contains a /.
 
 Options:
-  -e CODE                 a script given inline
-  --config=FILE           grants and options from a file, and its scripts if none is named
-  --project=DIR           the project, in place of the agent's
+  -e CODE                 run CODE as a script
+  --config=FILE           read grants and options from FILE, and run its scripts if you name none
+  --project=DIR           the project folder (default: the one that the agent reports)
   --agent=NAME            %s
-  --timeout=SECONDS       the deadline (5)
-  --max-memory=MIB        the memory cap (256)
-  --on-failure=MODE       halt, deny (the default), ask or warn
-  --asks=MODE             deny: every ask is a denial; dialog: use Gemini CLI's own
-  --allow-run=PROGRAM     grants: repeatable, comma-separated; * is all
-  --allow-read=PATH
-  --allow-write=PATH
-  --allow-env=NAME
-  --allow-export=NAME
-  --allow-net=HOST[:PORT]
-  --background            run the scripts after the answer has gone out
+  --timeout=SECONDS       the time limit (default: 5)
+  --max-memory=MIB        the memory limit (default: 256)
+  --on-failure=MODE       what a failure does: halt, deny (the default), ask or warn
+  --asks=MODE             deny: turn every ask into a denial; dialog: use Gemini CLI's own dialog
+  --allow-run=PROGRAM     let scripts run a program
+  --allow-read=PATH       let scripts read a file or folder outside the project
+  --allow-write=PATH      let scripts write a file or folder
+  --allow-env=NAME        let scripts read an environment variable
+  --allow-export=NAME     let scripts set an environment variable for the agent
+  --allow-net=HOST[:PORT] let scripts send requests to a host
+  --background            answer the agent first, then run the scripts
   --audit[=FILE]          log each run as a line of JSON
-  --dry-run               enforce nothing, and say what would have happened
+  --dry-run               enforce nothing, and report what would have happened
   --help, --version
+
+Each of the grants can be repeated, and takes a comma-separated list, or * to allow all.
 
 Commands:]]
 
@@ -88,8 +90,8 @@ function M.explain(given)
   console.die(
     "%s",
     given.problem
-      or "a hook reads an event, as JSON, from stdin. To make one up:\n\z
-    luahook try SCRIPT --bash 'git status'\nSee also luahook --help."
+      or "a hook reads an event, as JSON, from stdin. To try a sample event:\nluahook try SCRIPT \z
+        --bash 'git status'\nSee also luahook --help."
   )
 end
 
@@ -135,7 +137,9 @@ function M.dispatch(argv)
   end
   if command.configured and not given.line.problem then given = operands.in_project(given) end
   local problem = given.problem
-    or command.runs_scripts and not (given.scripts[1] or given.listed) and "no script was given"
+    or command.runs_scripts
+      and not (given.scripts[1] or given.listed)
+      and "no script was specified"
   if problem then console.die("%s\nSee luahook %s --help.", problem, name) end
 
   -- The tools use the public modules too, and may read anything.

@@ -20,7 +20,7 @@ function M.script(given, argument)
   elseif bundle.script(argument) then
     table.insert(given.scripts, { code = ("use(%q)"):format(argument) })
   else
-    return bundle.no_script(argument) .. "; a file's name ends in .lua or contains a /"
+    return bundle.no_script(argument) .. "; a script path must end in .lua or contain a /"
   end
 end
 

@@ -12,7 +12,7 @@ local M = {}
 ---@return runtime.PersonalException[]
 local function read()
   local all, problem = exceptions.read()
-  return all or error(problem .. ". Delete it to start afresh.", 0)
+  return all or error(problem .. ". Delete it to start over.", 0)
 end
 
 ---@return string

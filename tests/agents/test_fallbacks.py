@@ -119,7 +119,7 @@ class Verbs(AgentCase):
                 self.at(
                     "prompt",
                     "",
-                    prompt="What is this? luahook: A person must mend this outside the agent.",
+                    prompt="What is this? luahook: The agent cannot fix this. Run `luahook doctor` in your own terminal.",
                 )
                 self.assertIsNone(self.at("before", "").refusal)
 

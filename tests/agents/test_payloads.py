@@ -192,7 +192,7 @@ class Dialect(AgentCase):
             event = self.seen(raw | {"tool_input": raw["tool_input"] | {"file_path": given}})
             self.assertEqual(event["tool_input"]["file_path"], f"{self.project}/{opened}", given)
         self.agent, raw["tool_input"] = "gemini", raw["tool_input"] | {"file_path": "twice.py"}
-        self.assertIn("Give its full path", self.at("before", "", event=raw).refusal)
+        self.assertIn("Use its full path", self.at("before", "", event=raw).refusal)
 
     def test_the_guards_hold_on_every_agents_tools(self):
         guards = "use('guard-shell') use('protect-files') use('guard-secrets')"

@@ -32,7 +32,7 @@ class Starts(ClientCase):
         calls = [run(f"touch '{root}/src/{name}'") for name in ["made-plain", "made-generated"]]
         done = self.start_in(folder, *calls, flags=flags)
         self.assertEqual([path.name for path in root.glob("src/made*")], ["made-plain"], done)
-        self.assertTrue(self.model_saw("it is not edited directly"))
+        self.assertTrue(self.model_saw("it should not be edited directly"))
         (root / "src/made-plain").unlink()
 
     def set_up(self, *flags, policy="policy.local.lua"):

@@ -16,7 +16,7 @@ t.case("json keeps its values", function()
   local cycle = {}
   cycle[1] = cycle
   for _, bad in ipairs({ print, 0 / 0, { 1, a = 2 }, cycle }) do
-    t.raises(function() json.encode(bad) end, "JSON cannot hold")
+    t.raises(function() json.encode(bad) end, "JSON cannot represent")
   end
 end)
 

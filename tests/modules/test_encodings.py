@@ -73,10 +73,10 @@ class Toml(unittest.TestCase):
     def test_a_message_has_the_line_and_the_cause(self):
         messages = {
             "a = 1\n\nb = \n": "line 3: a value is missing",
-            "a = 1\r\na = 2\r\n": "line 2: 'a' is defined already",
+            "a = 1\r\na = 2\r\n": "line 2: 'a' is already defined",
             '# one\na = """\nopen\n': "line 2: a string is not closed",
-            "a = 9223372036854775808": "line 1: '9223372036854775808' is no value",
-            "a = " + "[" * 1000: "line 1: values are nested over 200 deep",
+            "a = 9223372036854775808": "line 1: '9223372036854775808' is not a valid value",
+            "a = " + "[" * 1000: "line 1: values are nested more than 200 levels deep",
             "\n\na\0 = 1": "line 3: a control character",
         }
         found = evaluate(DECODE, list(messages))
@@ -113,7 +113,7 @@ class Digests(unittest.TestCase):
         self.assertEqual(evaluate(code, given), wanted)
 
     def test_what_is_no_base64(self):
-        for text, cause in {"YQ==YQ==": "0x3D", "a*b": "0x2A", "YWJjZ": "cut short"}.items():
+        for text, cause in {"YQ==YQ==": "0x3D", "a*b": "0x2A", "YWJjZ": "incomplete"}.items():
             self.assertIn(
                 cause, evaluate('return (select(2, require("base64").decode(input)))', text)
             )

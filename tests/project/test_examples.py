@@ -185,7 +185,7 @@ class Examples(Case):
                 handler["args"][0].replace("${CLAUDE_PLUGIN_ROOT}", str(root)),
                 event=bash("cat .env"),
             ),
-            "holds secrets",
+            "contains secrets",
         )
 
     def test_team_pack(self):

@@ -133,7 +133,7 @@ class Settings(Case):
             for name, handler in self.lines
             if name == event["hook_event_name"]
         ]
-        self.assertNotIn("must mend this", "".join(texts))
+        self.assertNotIn("The agent cannot fix this", "".join(texts))
         return "\n".join(at_least(1, texts))
 
     def assertAnswers(self, event, *patterns):
@@ -148,7 +148,7 @@ class Settings(Case):
         self.assertAnswers(fixture("SessionStart"), "Branch: .*main")
         self.assertAnswers(bash("git status"))
         self.assertAnswers(bash("git reset --hard"), r'"deny".*\[git.reset-hard\]')
-        self.assertAnswers(bash("cat .env"), '"deny".*holds secrets')
+        self.assertAnswers(bash("cat .env"), '"deny".*contains secrets')
         leak = {"file_path": "/home/dev/project/a.py", "content": KEY}
         self.assertAnswers(fixture("PreToolUse-Write", tool_input=leak), '"deny".*GitHub')
         skill = bash("git reset --hard", hook_event_name="PreSkillShellCommand")
@@ -175,7 +175,7 @@ class Settings(Case):
         self.assertEqual(set(self.tried), {name for name, _ in self.lines})
 
     def test_the_tools_read_them(self):
-        self.assertIn("Run luahook init to make them one", self.tool("doctor").stdout)
+        self.assertIn("Run luahook init to merge them", self.tool("doctor").stdout)
         self.assertEqual(self.tool("test").stdout, "3 passed, 0 failed\n")
 
     def test_init_brings_back_all_that_was_removed(self):

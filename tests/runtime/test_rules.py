@@ -132,7 +132,7 @@ class Levels(RulesCase):
             ({"exceptions": [{"rule": "git.clean", "reason": "x"}]}, "'until' in exception 1"),
             ({"exceptions": [good | {"rule": "*"}]}, "the id of one rule"),
             ({"exceptions": [good | {"path": []}]}, "did you mean paths"),
-            ({"packs": {"../x": {}}}, "a folder's name"),
+            ({"packs": {"../x": {}}}, "a folder name"),
         ]:
             self.configure(**keys)
             self.assertFailedClosed(self.send("ls"), message)
@@ -169,7 +169,7 @@ class Exceptions(RulesCase):
         )
         self.ok("allow", "--revoke", "team.deploy")
         self.assertEqual(self.send("deploy").decision, "ask")
-        self.assertIn("at most 24h", self.ok("allow", "team.deploy", "--for=25h", status=2))
+        self.assertIn("up to 24h", self.ok("allow", "team.deploy", "--for=25h", status=2))
 
     def test_it_is_never_an_approval(self):
         self.ok("allow", "team.deploy")

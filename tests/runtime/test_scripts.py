@@ -74,7 +74,7 @@ class Sandbox(Case):
             "string.rep = nil": "cannot set 'rep'",
             "rawset(string, 'rep', 1)": "cannot set 'rep'",
             "require('json').encode = nil": "cannot set 'encode'",
-            "require('../x')": "'../x' is no module name",
+            "require('../x')": "'../x' is not a valid module name",
             "require('math')": "lib/math.lua: No such file",
             "setmetatable({}, {__gc = print})": "__gc and __mode are not available",
             "setmetatable({}, {__mode = 'k'})": "__gc and __mode are not available",

@@ -118,7 +118,7 @@ class Rewrites(Case):
         self.assertIsNone(answer.own["updatedToolOutput"]["originalFile"])
         for change in ["'text'", "{stdout = 1}", "function() return {} end"]:
             self.assertIn(
-                "the client needs",
+                "the agent needs",
                 self.lua(f"rewrite_output({change})", event="PostToolUse-Bash").stderr,
             )
 
@@ -238,7 +238,7 @@ class Text(Case):
         file = self.write("env", "")
         self.env["CLAUDE_ENV_FILE"] = str(file)
         for code, flags, text in [
-            ("export_env('A; echo', 'x')", [], "is not a variable's name"),
+            ("export_env('A; echo', 'x')", [], "is not a valid variable name"),
             ("export_env('A', 'x')", ["--dry-run"], "would have exported"),
         ]:
             answer = self.lua(code, "--allow-export=*", *flags, event="SessionStart")

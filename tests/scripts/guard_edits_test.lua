@@ -119,7 +119,7 @@ end)
 
 t.case("guard-edits: a faulty rule fails", function()
   for rules, message in pairs({
-    ["{ { files = '*' } }"] = "needs adds, matches or deletes",
+    ["{ { files = '*' } }"] = "needs one of the fields adds, matches or deletes",
     ["{ { add = 'x' } }"] = "unknown option 'add'",
     ["{ { adds = 'x', level = 'warn' } }"] = "unknown level",
     ["{ { matches = '.only(' } }"] = "parenthesis",

@@ -136,7 +136,7 @@ t.case("guard-git: Git's settings", function()
   t.asks(guard()(t.bash('git up "$b"'), world("topic", config)), "cannot tell")
   t.fails(
     t.hook("-e", "require('git').config('http.extraheader')")(t.bash("ls")),
-    "may hold a credential"
+    "may contain a credential"
   )
 end)
 
@@ -144,7 +144,7 @@ t.case("guard-git: the team's branches", function()
   local hook = guard("protected = { 'release/*' }, branches = '^(feat|fix)/'")
   local result = hook(t.bash("git push origin release/1.2"), world("main"))
   t.denies(result, "release/1.2")
-  t.contains(result.message, "option protected")
+  t.contains(result.message, "`protected` option")
   expect("denies", hook, world("main"), {
     "git switch -c stuff",
     "git -C . checkout -B stuff",

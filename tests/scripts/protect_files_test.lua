@@ -56,7 +56,7 @@ t.case("protect-files: what is no secret", function()
 end)
 
 t.case("protect-files: generated files, and the hooks themselves", function()
-  t.denies(protect(t.edit("web/yarn.lock", "a", "b"), world()), "not edited directly")
+  t.denies(protect(t.edit("web/yarn.lock", "a", "b"), world()), "not be edited directly")
   t.denies(protect(t.bash("echo x > .git/hooks/pre-commit"), world()), ".git/hooks/pre-commit")
   for _, command in ipairs({
     "tee .claude/settings.json",

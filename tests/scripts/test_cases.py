@@ -65,7 +65,7 @@ class Cases(Case):
         answer = self.lua(
             script_of(case), "--timeout=60", event=here(event_of(case)).encode(), env=env
         )
-        self.assertNotIn("A person must mend this", answer.stdout + answer.stderr)
+        self.assertNotIn("The agent cannot fix this", answer.stdout + answer.stderr)
         if "updatedToolOutput" in answer.own:
             return "shown" if case.get("secret", "") in answer.stdout else "masked", answer
         if "decision" in answer.own:

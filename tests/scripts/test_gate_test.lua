@@ -10,5 +10,5 @@ t.case("test-gate: finds the usual command, and outside a repository always runs
   local gate = t.hook("--allow-run=cargo", "test-gate")
   t.denies(gate(t.event("Stop"), fakes), "it_works FAILED")
   t.contains(gate(t.event("Stop"), fakes).message, "still failed")
-  t.contains(gate(t.event("Stop"), world()).message, "option command")
+  t.contains(gate(t.event("Stop"), world()).message, "`command` option")
 end)

@@ -40,7 +40,7 @@ class ProtectFiles(Case):
             with self.subTest(event=event if isinstance(event, str) else event.get("tool_input")):
                 event = bash(event) if isinstance(event, str) else event
                 answer = self.hook("--timeout=60", *self.script, event=event)
-                self.assertNotIn("A person must mend this", answer.stdout + answer.stderr)
+                self.assertNotIn("The agent cannot fix this", answer.stdout + answer.stderr)
                 found = answer.decision or answer.json.get("decision")
                 self.assertEqual("deny" if found == "block" else found, verdict, (event, answer))
 

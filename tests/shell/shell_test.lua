@@ -182,9 +182,9 @@ table_case("invalid text and limits", function(text) return select(2, shell.comm
   { 'a\nb "c', "line 2, column 3: unclosed double quote" },
   { "a &&", "line 1, column 5: unexpected end of text where a command should be" },
   { ("{ "):rep(500), "line 1, column 200: nested deeper than the limit of 100 levels" },
-  { "a " .. ("{1,2}"):rep(40), "expands past the limit of 250,000 words" },
-  { "a {1..15000}", "a command is past the limit of 15,000 words" },
-  { "x=ab" .. ("; x=$x$x"):rep(60), "expands past the limit of 250,000 words" },
+  { "a " .. ("{1,2}"):rep(40), "expands beyond the limit of 250,000 words" },
+  { "a {1..15000}", "a command exceeds the limit of 15,000 words" },
+  { "x=ab" .. ("; x=$x$x"):rep(60), "expands beyond the limit of 250,000 words" },
 })
 
 table_case("whose fault it is", function(text) return select(3, shell.commands(text)) end, {
@@ -200,7 +200,7 @@ t.case("a long text is given up once it is late, and a short one never", functio
   local options = { late = function() return true end }
   t.equal(#assert(shell.commands(("a\n"):rep(100), options)), 100)
   for _, text in ipairs({ "a" .. (" b"):rep(3000), "for i in {1..99}; do a;b;c;d;e;f; done" }) do
-    t.equal({ shell.commands(text, options) }, { nil, "too large to judge in time", false })
+    t.equal({ shell.commands(text, options) }, { nil, "too large to check in time", false })
   end
 end)
 

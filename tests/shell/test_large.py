@@ -13,7 +13,7 @@ class Large(Case):
             answer = self.lua('use("protect-files")', "--timeout=300", event=event)
             if decision:
                 self.assertEqual(answer.decision, decision, answer)
-                self.assertIn("too many files to judge", answer.stdout)
+                self.assertIn("too many files to check", answer.stdout)
             else:
                 self.assertSilent(answer)
 

@@ -31,7 +31,7 @@ class Doctor(Settings):
             "grant.lua", "on('PreToolUse', 'Edit', function() require('proc').run({'true'}) end)"
         )
         faults = [
-            ({"command": "luahook case.lua"}, "case counts"),
+            ({"command": "luahook case.lua"}, "case-sensitive"),
             ({"command": "luahook rule.lua"}, "permission rule"),
             ({"command": "luahook files.lua", "matcher": "Bash|Read"}, "hides Write, Edit"),
             ({"event": "PostToolUse", "command": "luahook secrets.lua"}, "--on-failure=halt"),
@@ -49,9 +49,9 @@ class Doctor(Settings):
             ({"command": f"command -v luahook >/dev/null || exit 0; {POLICY}"}, "may skip"),
             ({"command": f'[ -n "$CI" ] && {POLICY}'}, "may skip"),
             ({"command": f"if test -e on; then {POLICY}; fi"}, "may skip"),
-            ({"command": f"echo {{}} | {POLICY}"}, "keep the event"),
+            ({"command": f"echo {{}} | {POLICY}"}, "not pass it the event"),
             ({"command": POLICY + " --version"}, "runs no script"),
-            ({"type": "prompt"}, 'another "type"'),
+            ({"type": "prompt"}, 'this "type"'),
             ({"command": "luahook files.lua", "if": "Bash(git *)"}, '"if" hides'),
             ({"async": True}, "fail open"),
             ({"command": "luahook --on-failure=warn -e 'use(\"guard-shell\")'"}, "fail open"),
@@ -158,7 +158,7 @@ class Routes(Settings):
         self.install()
         self.assertHealthy()
         self.write(self.plugin / "policy.lua", "do return end use('guard-shell')")
-        self.assertReports("hooks/hooks.json", "guard-shell does not fire")
+        self.assertReports("hooks/hooks.json", "guard-shell has no effect")
         self.write(self.file, '{"enabledPlugins": {"team@market": false}}')
         self.assertReports("no hook runs luahook here")
 
@@ -185,7 +185,7 @@ class Routes(Settings):
             self.register(policy.parent / name, PreToolUse=f"luahook {policy}")
             self.assertHealthy()
             self.register(policy.parent / name, PreToolUse="luahook policy.lua")
-            self.assertReports(name, "each project supplies its own")
+            self.assertReports(name, "looked up in each project")
             self.register(policy.parent / name, PreToolUse=f"luahook {policy}x.lua")
             self.assertReports("No such file")
             (policy.parent / name).unlink()

@@ -75,7 +75,7 @@ class Entries(Settings):
             self.assertEqual(self.run_entry("PreToolUse").stderr, "No.\n")
             self.assertSilent(self.run_line(CALL))  # Claude Code's entry is still a duplicate
             said = self.assertReports("would fail open", "On native Windows").stdout
-            self.assertNotIn("for ever", said)
+            self.assertNotIn("endless loop", said)
             self.assertEqual(self.tool(*command).status, 0)
             self.assertEqual([self.handlers(file) for file in files], current)
             self.assertSilent(self.run_line(CALL))
@@ -94,7 +94,7 @@ class Entries(Settings):
         file = self.project / COPILOT
         sound = self.handlers(file)
         self.edit(file, lambda value: value["hooks"].update(Stop=sound["PreToolUse"]))
-        self.assertReports("back for ever")
+        self.assertReports("in an endless loop")
         self.assertEqual(self.tool("doctor", "--fix").status, 0)
         self.assertEqual(self.handlers(file), sound)
 

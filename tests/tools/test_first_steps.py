@@ -81,15 +81,15 @@ class Project(Case):
 class Syntax(Case):
     def test_a_habit_from_another_language_is_named(self):
         for code, hint in {
-            "if 1 != 2 then end": " (write ~= for !=, and not for !)",
-            "if !event then end": " (write ~= for !=, and not for !)",
-            "if event && event then end": " (write and for &&)",
-            "if event || event then end": " (write or for ||)",
+            "if 1 != 2 then end": " (use `~=` instead of `!=`, and `not` instead of `!`)",
+            "if !event then end": " (use `~=` instead of `!=`, and `not` instead of `!`)",
+            "if event && event then end": " (use `and` instead of `&&`)",
+            "if event || event then end": " (use `or` instead of `||`)",
             "// a note": " (a comment begins with --)",
             "# a note": " (a comment begins with --)",
             "local a = { 'git.clean' = 'ask' }": ' (write a key as ["key"] = value)',
             'local a = { "git.clean": "ask" }': ' (write a key as ["key"] = value)',
-            "local a = ['main']": " (a list is in braces)",
+            "local a = ['main']": " (write a list in braces)",
             "if event = 1 then end": " (compare with ==)",
             "local a = { b = 1 c = 2 } -- != && //": "",
             "local a = = 1": "",

@@ -76,7 +76,7 @@ class Init(Settings):
             (self.file.parent / f"{name}.lua").unlink()
         self.init("protect-files")
         self.assertTrue(policy.read_text().endswith('end)\nuse("protect-files")\n'))
-        self.assertRefused(self.run_line(bash("cat .env")), "holds secrets")
+        self.assertRefused(self.run_line(bash("cat .env")), "contains secrets")
         self.assertSilent(self.run_line())
 
     def test_a_redactor_in_the_policy_gets_its_failure_mode(self):
@@ -169,7 +169,7 @@ class Truth(Settings):
         self.assertReports(*texts)
 
     def test_it_says_which_guards_fired(self):
-        said = "Seen to fire for Claude Code: guard-secrets, guard-shell, protect-files."
+        said = "Checked and working for Claude Code: guard-secrets, guard-shell, protect-files."
         self.assertIn(said, self.init().stdout)
 
     def test_a_use_that_is_no_code(self):
@@ -182,17 +182,17 @@ class Truth(Settings):
             self.init("guard-shell")
             self.assertRefused(self.run_line(), "[git.reset-hard]")
         self.write(".claude/guard-secrets.lua", '-- use("guard-secrets")\n')
-        self.assertIn("guard-secrets", self.init("guard-secrets").stdout.split("Seen to fire")[1])
+        self.assertIn("guard-secrets", self.init("guard-secrets").stdout.split("Checked and working")[1])
 
     def test_a_policy_that_never_gets_to_the_guard(self):
         for text, cause in {
             "do return end": 'ends before its use("guard-shell")',
             "if event.tool_name == 'Bash' then return end": "ends before",
-            "if false then use('guard-shell') end": "passes that by",
+            "if false then use('guard-shell') end": "skips it",
         }.items():
             with self.subTest(text):
                 self.write(".claude/policy.lua", text)
-                self.assertInitFails("guard-shell does not fire", cause, names=["guard-shell"])
+                self.assertInitFails("guard-shell has no effect", cause, names=["guard-shell"])
 
     def test_a_guard_that_only_some_calls_get_to(self):
         cases = [
@@ -206,12 +206,12 @@ class Truth(Settings):
         for guard, text, about in cases:
             with self.subTest(text):
                 self.write(".claude/policy.lua", f"{text} use('{guard}')")
-                self.assertInitFails(f"{guard} does not fire: {about}")
+                self.assertInitFails(f"{guard} has no effect: {about}")
 
     def test_every_guard_is_tried(self):
         guards = [p.stem for p in ROOT.glob("scripts/*.lua") if "guard = true" in p.read_text()]
         self.write(".claude/policy.lua", "".join(f"if false then use('{g}') end " for g in guards))
-        self.assertInitFails(*(f"{guard} does not fire" for guard in guards))
+        self.assertInitFails(*(f"{guard} has no effect" for guard in guards))
 
     def test_a_guard_for_some_permission_modes_is_mentioned(self):
         for sign, said in ("==", "but not in default"), ("~=", "does not run in the permission"):
@@ -221,7 +221,7 @@ class Truth(Settings):
 
     def test_an_exempt_kind_of_file_leaves_the_guard_on(self):
         self.write(".claude/policy.lua", "use('guard-secrets', { exempt = { '*.md' } })")
-        self.assertIn("Seen to fire for Claude Code: guard-secrets", self.init().stdout)
+        self.assertIn("Checked and working for Claude Code: guard-secrets", self.init().stdout)
 
     def test_a_guard_with_one_rule_off_still_fires(self):
         self.write(".claude/policy.lua", "use('guard-shell', {rules={['git.reset-hard']='off'}})")
@@ -264,7 +264,7 @@ class Truth(Settings):
         shim = self.write(self.scratch / "bin/luahook", "#!/bin/sh\nexit 126\n", 0o755)
         self.init()
         self.env["PATH"] = f"{shim.parent}:{self.env['PATH']}"
-        self.assertInitFails("does not answer --version")
+        self.assertInitFails("does not identify itself")
 
     def test_an_agent_without_a_scripts_events_is_mentioned(self):
         said = self.init("--agent=claude,gemini", "approve-safe").stdout
@@ -300,7 +300,7 @@ class Truth(Settings):
         self.env["PATH"] = f"{old.parent}:{self.env['PATH']}"
         self.assertReports("is version 0.1.0")
         self.init("--remove")
-        self.assertIn("is version 0.1.0, so the hooks name", self.init("--local").stdout)
+        self.assertIn("is version 0.1.0, so the hook entries use", self.init("--local").stdout)
         self.assertRefused(self.run_line(file=self.file.with_name("settings.local.json")), "reset")
 
 
@@ -351,7 +351,7 @@ class Local(Settings):
                 there = self.started_in(folder)
                 self.assertSilent(self.run_line(bash("ls", cwd=str(folder)), self.local, **there))
                 event = bash(f"touch '{root}/vendor/lib/a'", cwd=str(folder))
-                self.assertRefused(self.run_line(event, self.local, **there), "not edited")
+                self.assertRefused(self.run_line(event, self.local, **there), "not be edited")
                 self.assertHealthy(**there)
 
     def write_policy(self):
@@ -386,7 +386,7 @@ class Local(Settings):
     def test_a_project_that_has_moved(self):
         self.init("--local")
         moved = self.project.rename(self.scratch / "moved")
-        self.assertReports("is gone", **self.started_in(moved))
+        self.assertReports("no longer exists", **self.started_in(moved))
         self.init("--local", **self.started_in(moved))
         self.assertHealthy(**self.started_in(moved))
         self.assertEqual(len(self.handlers(moved / ".claude/settings.local.json")["PreToolUse"]), 1)
@@ -445,7 +445,7 @@ class Remove(Settings):
         self.init("--remove", "notify")
         self.init()
         self.assertEqual(self.file.read_bytes(), before)
-        self.assertIn("take its use() out", self.tool("init", "--remove", "guard-shell").stderr)
+        self.assertIn("remove its use()", self.tool("init", "--remove", "guard-shell").stderr)
 
 
 class OwnScripts(Settings):
@@ -619,7 +619,7 @@ class Defaults(Settings):
         for root in [self.project, tree]:
             for folder in [root, root / "src"]:
                 self.assertSilent(self.from_folder(folder, "ls"))
-                self.assertRefused(self.from_folder(folder, f"touch '{root}/src/a'"), "not edited")
+                self.assertRefused(self.from_folder(folder, f"touch '{root}/src/a'"), "not be edited")
 
     def test_in_a_subfolder_it_adds_to_the_project_around(self):
         self.init()
@@ -817,7 +817,7 @@ class NothingIsLost(Settings):
         self.assertEqual(
             (done.status, self.file.read_text(), self.file.stat().st_uid), (2, "{}", 0)
         )
-        self.assertIn("could not stay theirs", done.stderr)
+        self.assertIn("owner could not be preserved", done.stderr)
 
     @unittest.skipUnless(os.geteuid() == 0, "only root can be another user")
     def test_read_only_settings_are_left_alone(self):

@@ -56,7 +56,7 @@ class Init(Agents):
         for text in ["Hooks need review", "--skip-trust", "--trust-folder", "trusted workspace"]:
             self.assertIn(text, said)
         self.assertEqual(self.init().stdout, "Nothing to change.\n")
-        self.assertIn("Codex has no settings of yours yet", self.assertSound())
+        self.assertIn("you have no Codex settings yet", self.assertSound())
 
     def test_codex_finds_the_project_from_a_subfolder(self):
         for project in [self.project, self.project / "packages/my app"]:
@@ -201,14 +201,14 @@ class Doctor(Agents):
             file.unlink()
         for agent, old, new, text, mended in [
             ("codex", '"block"', '"continue"', "would fail open", True),
-            ("codex", 'exit 1",', 'exit 1", "onFailure": "block",', "back for ever", True),
+            ("codex", 'exit 1",', 'exit 1", "onFailure": "block",', "in an endless loop", True),
             ("codex", '"hooks": {', '"version": 1, "hooks": {', "runs none of the hooks", False),
             ("codex", "--agent=codex", "--agent=gemini", "for another agent", False),
-            ("codex", "--agent=codex ", "", "names no agent", False),
-            ("codex", '"UserPromptSubmit"', '"PostCompact"', "nobody could approve", False),
+            ("codex", "--agent=codex ", "", "has no --agent", False),
+            ("codex", '"UserPromptSubmit"', '"PostCompact"', "you could not approve", False),
             ("gemini", "3600000", "10", "timeout of 0.01 s", True),
             ("gemini", closed, bare, "would fail open", True),
-            ("gemini", " || exit 1", "", "back for ever", True),
+            ("gemini", " || exit 1", "", "in an endless loop", True),
             ("gemini", '"BeforeTool"', '"PreToolUse"', "write BeforeTool", False),
             (
                 "gemini",

@@ -65,7 +65,7 @@ class OtherAgents(Case):
         for agent in AGENTS:
             event, flags = self.payload(agent, EVENTS[0]), ["--allow-run=sh", "--audit=log"]
             status, stdout, stderr = self.answer(kill, *flags, event=event)
-            self.assertIn("without a whole answer", stderr)
+            self.assertIn("without a complete answer", stderr)
             denial = f"deny({json.dumps(stderr.strip())})"
             self.assertEqual((status, stdout), self.answer(denial, event=event)[:2])
         self.assertEqual([record["agent"] for record in self.records(5)].count("gemini"), 1)

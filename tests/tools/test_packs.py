@@ -141,7 +141,7 @@ class Commands(PackCase):
             (["add", "--upload-pack=touch x"], "unknown option"),
             (["add", source, "--ref=--output=x"], "cannot begin with -"),
             (["add", source, "--ref=nowhere"], "no branch, tag or commit nowhere"),
-            (["add", source, "--name=../x"], "cannot name a pack"),
+            (["add", source, "--name=../x"], "is not a valid pack name"),
             (["add", "ext::touch x", "--name=x"], "cannot fetch"),
             (["add", "missing"], "cannot fetch"),
             (["remove", "team"], "no pack 'team'"),
@@ -218,7 +218,7 @@ class Grants(PackCase):
         for command in ["check", "doctor"]:
             done = self.tool(command)
             self.assertEqual(done.status, 1)
-            self.assertIn("pack team differ from its digest", done.stdout)
+            self.assertIn("pack team do not match its recorded digest", done.stdout)
 
     def test_a_grant_to_write_does_not_reach_the_configuration(self):
         script = WRITER.replace('"ran"', '".claude/luahook.json"')
@@ -246,7 +246,7 @@ class Grants(PackCase):
     def test_a_missing_pack_fails_closed_and_can_be_fetched_again(self):
         self.pack("add", self.publish_rule("one"), "--yes")
         shutil.rmtree(self.project / ".claude/packs")
-        self.assertFailedClosed(self.send("ls"), "the pack team does not load")
+        self.assertFailedClosed(self.send("ls"), "the pack team cannot be loaded")
         self.pack("update", "--yes")
         self.assertSilent(self.send("ls"))
 

@@ -144,7 +144,7 @@ class Shared(Case):
                 self.assertEqual((done.status, done.stdout), (2, ""), done)
                 self.assertRegex(done.stderr, r"^luahook: '[ -~]*\nSee luahook --help.\n$")
         self.assertNotIn("{", self.in_terminal("frobnicate"))
-        self.assertFailedClosed(self.hook("frobnicate"), "'frobnicate' is no command")
+        self.assertFailedClosed(self.hook("frobnicate"), "'frobnicate' is not a command")
         self.assertEqual(list(self.hook("frobnicate", "--dry-run").json), ["systemMessage"])
 
     def test_mistakes_get_a_suggestion(self):

@@ -27,7 +27,7 @@ class Events(Case):
         self.assertEqual(self.event("--event", text)["last_assistant_message"], "Hi")
         done = self.hook("try", "notify", "--event", "-", event=text.encode())
         self.assertRegex(done.stdout, "^event +Stop\n")
-        self.assertIn("not usable JSON", self.tool("try", "notify", "--event", "{a").stderr)
+        self.assertIn("not valid JSON", self.tool("try", "notify", "--event", "{a").stderr)
 
     def test_any_field(self):
         sets = [
@@ -75,12 +75,12 @@ class Events(Case):
 
     def test_flags_that_make_no_event(self):
         for line, message in {
-            "--tool X --input {": "--input: not usable JSON",
+            "--tool X --input {": "--input: not valid JSON",
             "--tool X --input [1]": "--input: not a JSON object",
             "--bash ls --input {}": "--input goes with --tool",
             "--write a --new b": "--new goes with --edit",
-            "--edit a --read b": "give one of",
-            "--cwd .": "give one of",
+            "--edit a --read b": "pass one of",
+            "--cwd .": "pass one of",
             "--bash ls --permission-mode yolo": "needs default, plan",
             "--bash ls --agent cluade": "needs claude, codex",
             "--event ConfigChange --agent codex": "Codex CLI has no event ConfigChange",
@@ -142,7 +142,7 @@ class Project(Case):
 
     def test_with_no_file_the_script_is_the_policy(self):
         (self.project / ".claude/luahook.json").unlink()
-        self.assertIn("no script was given", self.tool("try", "--bash", "ls").stderr)
+        self.assertIn("no script was specified", self.tool("try", "--bash", "ls").stderr)
         self.write(".claude/policy.lua", "ask('Sure?')")
         self.assertIn("Sure?", self.tool("try", "--bash", "ls", cwd=self.below).stdout)
 

@@ -112,7 +112,7 @@ class Restores(UndoCase):
         self.write("b", "bbb")
         self.call("rm a b")
         [folder], [snapshot] = self.store.glob("[0-9]*"), self.snapshots()
-        self.assertIn("0badc0de is not the id of a snapshot", self.undo("0badc0de", status=2))
+        self.assertIn("0badc0de is neither a snapshot id", self.undo("0badc0de", status=2))
         self.assertIn("has no copy of c", self.undo(snapshot["id"], "c", status=2))
         manifest = (folder / "manifest.json").read_text()
         time.sleep(0.02)  # for the file system's clock

@@ -60,7 +60,7 @@ class Upgrade(Settings):
 
     def test_guard_secrets_is_added_and_no_guard_that_was_taken_out(self):
         self.register(**POLICY)
-        self.assertIn("Added what is on by default: guard-secrets, undo.", self.init().stdout)
+        self.assertIn("Added the default scripts: guard-secrets, undo.", self.init().stdout)
         self.assertEqual(
             self.scripts(), {"policy.lua": {}, "guard-secrets.lua": {}, "undo.lua": {"timeout": 60}}
         )

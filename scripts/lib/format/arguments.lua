@@ -26,8 +26,10 @@ function arguments.rustfmt(file)
   if type(edition) == "table" then
     edition = inherited_edition(manifest)
     if not edition then
-      return tell_user(("format left %s alone: its edition is set in a workspace above the \z
-        project, which needs --allow-read."):format(toolchain.shown(file)))
+      return tell_user(
+        ("format skipped %s: its Rust edition is set in a workspace outside the project, and \z
+          reading that needs --allow-read."):format(toolchain.shown(file))
+      )
     end
   elseif not edition then
     local settings = fs.find_up({ "rustfmt.toml", ".rustfmt.toml" }, file)

@@ -29,6 +29,6 @@ return function(effect, options)
   stops.report("branch.protected-push", {
     why = stops.of_deed("guard-git", ("%s %s: that branch is protected."):format(deed, branch)),
     instead = "Use another branch, and open a pull request.",
-    hint = "guard-git stopped a call. Its option protected sets that rule.",
+    hint = "guard-git stopped a call. To change this rule, set its `protected` option.",
   })
 end

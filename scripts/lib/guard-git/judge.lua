@@ -46,7 +46,9 @@ local function refuse(call, id, option, reason)
       reason
     )
   end
-  local hint = ("guard-git stopped a command. Its option %s sets that rule."):format(option)
+  local hint = ("guard-git stopped a command. To change this rule, set its `%s` option."):format(
+    option
+  )
   catalog
     .stops()
     .report(id, { why = why, paths = { call.place }, unsure = script ~= nil, hint = hint })
@@ -75,8 +77,8 @@ local function keep_off(call, deed, branch)
     call,
     id,
     "protected",
-    ("to %s %s: that branch is protected. Work on another, as after git switch -c \z
-    NAME, and open a pull request."):format(deed, branch)
+    ("to %s %s: that branch is protected. Switch to another branch (git switch -c NAME), and open \z
+      a pull request."):format(deed, branch)
   )
 end
 
@@ -245,7 +247,7 @@ return function(effects, options)
     if i % 200 == 0 and tool.late() then
       return catalog
         .stops()
-        .report("branch.unknown", { why = "guard-git cannot judge so many commands in time." })
+        .report("branch.unknown", { why = "guard-git cannot check this many commands in time." })
     end
     local call = command.program == "git" and not command.remote and read(command, trees, options)
     if call then

@@ -12,8 +12,8 @@ local M = {}
 
 -- For the user alone: a model that read it would try to change the policy.
 local REMEDY =
-  "If that is not a secret, exempt it: guard-secrets' option exempt_values takes values \z
-  and variables, and exempt takes files."
+  "If that is not a secret, list the value or variable in guard-secrets' `exempt_values` option, \z
+    or the file in its `exempt` option."
 
 local MAX_VALUES = 100000 -- of an MCP result that is masked: each is copied several times
 
@@ -51,8 +51,8 @@ end
 ---@return any # what the model gets instead
 function M.output(output, found, how)
   if event.tool_name:find("^mcp__") and left_after(MAX_VALUES, output) < 0 then
-    local note = ("guard-secrets withheld this output: it holds a credential (%s), and is too \z
-      large to mask in time. Ask for less at once."):format(kinds(found))
+    local note = ("guard-secrets withheld this output: it contains a credential (%s), and is too \z
+      large to mask in time. Request less output at a time."):format(kinds(found))
     tell_user(note)
     return { { type = "text", text = note } }
   end
@@ -61,7 +61,7 @@ function M.output(output, found, how)
       unchanged at their source."):format(kinds(found)))
   else
     local note =
-      "guard-secrets: this output holds a credential (%s), which %s cannot hide from the model."
+      "guard-secrets: this output contains a credential (%s), which %s cannot hide from the model."
     add_context(note:format(kinds(found), agent.title) .. " Do not use or repeat it.")
     tell_user(note:format(kinds(found), agent.title) .. " Consider replacing it.")
   end
@@ -73,14 +73,14 @@ end
 ---@param found secrets.Finding[]
 ---@param key string where the session's store remembers it
 function M.unmasked(tool_name, found, key)
-  local cause = ("the output of %s holds a credential (%s) that could not be masked."):format(
+  local cause = ("the output of %s contains a credential (%s) that could not be masked."):format(
     tool_name,
     kinds(found)
   )
   local function why(level)
     if level == "warn" then return "guard-secrets noticed that " .. cause end
     local reason = ("guard-secrets ended the turn: %s It stays in this conversation, so use \z
-      /rewind or /clear before you go on."):format(cause)
+      /rewind or /clear before you continue."):format(cause)
     if event.session_id then state.session.set(key, kinds(found)) end
     tell_user(reason .. " " .. REMEDY)
     return reason
@@ -96,9 +96,9 @@ function M.after_exposure(exposed, key)
   local is_users = not event.source or event.source == "user" or event.source == "sdk"
   if is_users and not state.session.set(key, nil) then return end
   stops.report("secrets.in-output", {
-    why = ("guard-secrets held this prompt: an earlier output in this conversation holds a credential \z
-    (%s), which would be sent with it. Use /rewind or /clear first. If you already have, or you \z
-    accept that, send the prompt again."):format(exposed),
+    why = ("guard-secrets blocked this prompt: an earlier output in this conversation contains a \z
+      credential (%s), which would be sent with it. Use /rewind or /clear first. If you already \z
+      have, or you accept that, send the prompt again."):format(exposed),
   })
 end
 
@@ -109,15 +109,16 @@ function M.prompt(found)
       return ("guard-secrets noticed a credential (%s) in this prompt."):format(kinds(found))
     end
     respond({ suppressOriginalPrompt = true }) -- or the client would show it again
-    return ("guard-secrets did not send this prompt: it holds a credential (%s). Put that in an \z
-      environment variable, and send the variable's name."):format(kinds(found))
+    return ("guard-secrets did not send this prompt: it contains a credential (%s). Put it in an \z
+      environment variable, and send the variable's name instead."):format(kinds(found))
   end
   stops.report("secrets.in-prompt", { why = why, hint = REMEDY })
 end
 
 ---@param found secrets.Finding[]
 function M.reading(found)
-  local form = "this read: the file holds a credential (%s, line %d), which cannot be masked here."
+  local form =
+    "this read: the file contains a credential (%s, line %d), which cannot be masked here."
   stops.report(
     "secrets.in-read",
     { why = about(form:format(kinds(found), found[1].line)), hint = REMEDY }
@@ -141,14 +142,15 @@ function M.writing(found, masks, options)
   end
   if found[1] then
     local form =
-      "a credential (%s, line %d) into a file. Read it from an environment variable there."
+      "a credential (%s, line %d) into a file. Have the code read it from an environment variable \z
+        instead."
     report("secrets.in-file", form:format(kinds(found), found[1].line), REMEDY)
   end
   if masks > 0 then
     report(
       "secrets.mask-in-file",
-      "a mask into a file, over the real value that it stands for. Edit only \z
-      the lines that hold no mask."
+      "a mask into a file, which would overwrite the real value. Edit only the lines that contain \z
+        no mask."
     )
   end
 end
@@ -167,7 +169,7 @@ end
 function M.sending(effects, options)
   for i, sent in ipairs(effects.sent) do
     local is_late = i % 200 == 0 and tool.late()
-    local why = is_late and "it sends too much to search in time."
+    local why = is_late and "it sends too much data to check in time."
       or outgoing.sending(sent, exemptions(options))
     local report = why
       and { why = about("this call: " .. why), paths = { not is_late and sent.file or nil } }
@@ -179,7 +181,7 @@ end
 ---@param options table
 ---@return boolean # whether it has stopped the call
 function M.staging(effect, options)
-  local why, paths = "it stages files too many times to judge in time.", nil ---@type string?, string[]?
+  local why, paths = "it stages files too many times to check in time.", nil ---@type string?, string[]?
   if not tool.late() then
     why, paths = outgoing.staging(effect, exemptions(options))
   end

@@ -44,7 +44,7 @@ Judge.__index = Judge
 local MAX_SHOWN = 120
 local VERBS = { deny = "refused", ask = "asks about", warn = "noticed" }
 local HINT =
-  'guard-shell refused a command. To have it ask, add rules = { [%q] = "ask" } where it is used.'
+  'guard-shell refused a command. To be asked instead, add rules = { [%q] = "ask" } to its options.'
 
 ---@param family string
 ---@return guard.Rule[]

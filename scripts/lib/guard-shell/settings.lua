@@ -29,7 +29,7 @@ local function check_own(rules)
     end
     catalog.check(rule, RULE)
     if not (rule.id and rule.why and (rule.match or rule.when)) then
-      error(("add[%d] needs an id, a why, and a match or a when"):format(key), 0)
+      error(("add[%d] needs the fields `id`, `why`, and either `match` or `when`"):format(key), 0)
     end
     if rule.level and not LEVELS[rule.level] then catalog.unknown("level", rule.level, LEVELS) end
   end

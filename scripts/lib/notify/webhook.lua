@@ -63,7 +63,8 @@ end
 ---@return string[] # for `init` and `doctor`
 function Webhook:notes()
   local note =
-    "notify posts nothing, since %s is not set. Set it, and run luahook init to grant its host."
+    "notify cannot post to the webhook, because %s is not set. Set it, and run luahook init to \z
+      grant its host."
   return { (os.getenv(self.variable) or "") == "" and note:format(self.variable) or nil }
 end
 

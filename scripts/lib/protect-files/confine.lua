@@ -7,7 +7,7 @@ local tool = require("tool")
 ---@param call protect.Call
 ---@param folders string[]
 local function judge(call, folders)
-  local rule = ("the agent %s writes only in %s"):format(
+  local rule = ("the agent %s may write only in %s"):format(
     event.agent_type,
     folders[1] and table.concat(folders, ", ") or "no folder"
   )
@@ -25,9 +25,9 @@ local function judge(call, folders)
     if place then
       stops.report("protect.confine", {
         why = stops.of_deed("protect-files", ("write %s: %s."):format(use.path, rule)),
-        instead = "Report the change that is needed there.",
+        instead = "Tell the user what needs to change there.",
         paths = { use.path },
-        hint = ("protect-files: its option confine says that %s."):format(rule),
+        hint = ("protect-files: its `confine` option says that %s."):format(rule),
       })
     end
   end

@@ -28,7 +28,7 @@ end
 function M.refuse(call, id, p, deed)
   if places.listed(call, "exempt", p) then return end
   local hint =
-    "protect-files stopped a use of %s. Its option exempt = { %q } would exempt that path."
+    "protect-files stopped access to %s. To allow that path, add exempt = { %q } to its options."
   local script = call.script -- it may be on a branch that is not taken
   stops.report(id, {
     why = script

@@ -10,8 +10,8 @@ local function judge(command)
   if not (prints or finds or command.argv[2] == "dump-keychain") then return end
   local is_shown = prints and (command.output.onward or command.output).to ~= "variable"
   stops.report("protect.keychain", {
-    why = stops.of_deed("protect-files", "read the keychain: it holds secrets."),
-    instead = is_shown and "The user can supply a value that is needed." or nil,
+    why = stops.of_deed("protect-files", "read the keychain: it contains secrets."),
+    instead = is_shown and "If you need a value, ask the user for it." or nil,
     unsure = not is_shown,
   })
 end

@@ -6,7 +6,7 @@ local places = require("protect-files.places")
 local secrets = require("protect-files.secrets")
 local decisions = require("protect-files.decisions")
 
-local REFUSAL = "attach %s: it holds secrets. Send the prompt without the @ before its name."
+local REFUSAL = "attach %s: it contains secrets. Send the prompt without the @ before its name."
 
 ---@param text string what follows an `@`
 ---@return string # the name, quoted or bare, without a range of lines or the sentence's marks
@@ -32,7 +32,7 @@ local function judge(call)
           call,
           "protect.secret-attach",
           place.path,
-          "attach %s: it holds secrets. Send the prompt without it."
+          "attach %s: it contains secrets. Send the prompt without it."
         )
       end
     end

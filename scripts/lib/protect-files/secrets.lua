@@ -13,11 +13,14 @@ local variables = require("protect-files.variables")
 
 local M = {}
 
-local READING = "read %s: it holds secrets. An example file may show the names in it; the user \z
-  can supply a value that is needed."
-local WRITING = "write %s: it holds secrets. Change its example file, and tell the user what to \z
-  put in the real one."
-local STORED = "write %s: it is among the user's credentials. Tell the user what to change there."
+local READING =
+  "read %s: it contains secrets. An example file may list the names in it. If you need a value, \z
+    ask the user for it."
+local WRITING =
+  "write %s: it contains secrets. Change its example file, and tell the user what to put in the \z
+    real one."
+local STORED =
+  "write %s: it is stored with the user's credentials. Tell the user what to change there."
 local OTHER_LINE = [[(?m)^(?![ \t]*(#|\r?$|(export )?[\w.-]+ ?=))]]
 
 ---A PEM file may hold a key or a certificate. Its text tells, and failing that its name.
@@ -75,7 +78,7 @@ local function judge_read(call, use, place)
       call,
       "protect.secret-stage",
       p,
-      "stage %s: it holds secrets. Add it to .gitignore instead."
+      "stage %s: it contains secrets. Add it to .gitignore instead."
     )
   end
   if use.action == "copy" and place.kind == "dotenv" and stays_secret(call, use) then
@@ -83,7 +86,7 @@ local function judge_read(call, use, place)
       call,
       "protect.secret-copy",
       p,
-      "copying %s: its secrets would be in one more place."
+      "copying %s: that would put its secrets in another place."
     )
   end
   if fate == "named" and has_only_settings(use, place) then return end
@@ -149,14 +152,19 @@ local function judge_write(call, use, place)
   if use.action == "mode" or use.action == "create" and not use.from then
     local makes_folder = use.command and use.command.program == "mkdir"
     if place.stored and not makes_folder then
-      decisions.question(call, "protect.credentials", p, "changing %s: it lies among credentials.")
+      decisions.question(
+        call,
+        "protect.credentials",
+        p,
+        "changing %s: it is stored with credentials."
+      )
     end
   elseif use.remote then
     decisions.question(
       call,
       "protect.secret-replace",
       p,
-      "writing %s on another machine: it holds secrets."
+      "writing %s on another machine: it contains secrets."
     )
   elseif status and use.from and shell.arguments(use.command).flags["-n"] then
     return -- as with `cp -n`, what is there stays

@@ -27,10 +27,11 @@ local LOCKS = {
 ---What Git leaves to people, or leaves behind.
 local OPEN_IN_GIT = { "/info/exclude$", "/info/sparse%-checkout$", "%.lock$", "/%a+_%a*msg$" }
 
-local GENERATED = "write %s: it is not edited directly. Use the program that owns it, such as the \z
-  package manager or git."
+local GENERATED =
+  "write %s: it should not be edited directly. Use the program that owns it, such as the package \z
+    manager or git."
 local SETTING = "writing %s: it configures the hooks."
-local MARKED = "writing %s: the team has marked it for approval."
+local MARKED = "writing %s: changes to it need approval."
 
 local roots = path.roots()
 for i, root in ipairs(roots) do
@@ -147,12 +148,18 @@ function M.judge(call, use, place)
       call,
       "protect.editor",
       p,
-      "writing %s: the editor may then run code, or approve tools, by itself."
+      "writing %s: that could make the editor run code or approve tools automatically."
     )
   elseif call.marked[1] and not call.asked["protect.marked"] then
     local held = held_by(call, p)
     if held then
-      decisions.question(call, "protect.marked", p, "changing %s: protected files lie in %s.", held)
+      decisions.question(
+        call,
+        "protect.marked",
+        p,
+        "changing %s: there are protected files in %s.",
+        held
+      )
     end
   end
 end

@@ -12,8 +12,8 @@ local watch = require("test-gate.watch")
 local runner = {}
 
 runner.NO_TESTS =
-  "test-gate found no tests in this project: no file at its root names a test command \z
-  that it knows. If it has some, set the option command."
+  "test-gate found no tests in this project: no file at its root defines a known test command. If \z
+    the project has tests, set the `command` option."
 
 ---Another part of the same run may have tests, and pass them.
 local RAN =
@@ -114,8 +114,8 @@ end
 ---@param root string
 ---@return string # for the user
 function runner.watches(command, root)
-  return ("test-gate did not run `%s`: it watches for changes, and would never end. Set the option \z
-    command to one that runs the tests once."):format(runner.shown(command, root))
+  return ("test-gate did not run `%s`: it watches for changes, and would never end. Set the \z
+    `command` option to a command that runs the tests once."):format(runner.shown(command, root))
 end
 
 ---Runs a candidate, or its fallback if it cannot start.

@@ -107,8 +107,8 @@ return function(script, tools, exclude)
     if not is_installed then notes[#notes + 1] = choice.not_installed(script, chosen) end
   end
   if not list[1] then
-    notes[1] = ("%s has nothing to run: it found no settings for a tool that it knows. Name one in \z
-      its options."):format(script)
+    notes[1] = ("%s has nothing to run: it found no settings for a supported tool. Specify a tool \z
+      in its options."):format(script)
   end
   return list, notes
 end

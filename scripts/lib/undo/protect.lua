@@ -49,8 +49,8 @@ local function tell_once(taken)
   if git.has(taken.paths) then return end
   state.session.set(TOLD, true)
   local message =
-    "luahook has saved a copy of %s. To bring back what a call deletes or overwrites, \z
-    run `luahook undo`."
+    "luahook has saved a copy of %s. To restore files that a call deletes or overwrites, run \z
+      `luahook undo`."
   tell_user(message:format(describe(taken.paths)))
 end
 
@@ -72,7 +72,7 @@ return function(effects)
 
   final.last(event.hook_event_name, function() -- after the guards that wait for the copy
     if verdict.decision ~= "ask" then return end
-    local note = "A copy of %s has been saved%s, and `luahook undo %s` brings it back."
+    local note = "A copy of %s has been saved%s, and `luahook undo %s` restores it."
     local but = targets.incomplete and " (the working files only)" or ""
     ask(note:format(describe(taken.paths), but, taken.id))
   end)

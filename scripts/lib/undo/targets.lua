@@ -44,7 +44,7 @@ local function add_search(targets, list, use, searched)
   local top = folder and path.resolve(folder)
   if not top then
     if use.action == "remove" and not use.recoverable then
-      targets.problem = "which files it removes is unknown"
+      targets.problem = "the files that it removes cannot be determined"
     end
     return
   end
@@ -159,7 +159,7 @@ local function add_discard(targets, effect)
   end
   local loss, problem = effect.lost()
   if not loss then
-    targets.problem = "what Git would discard is unknown, as " .. problem
+    targets.problem = "the changes that Git would discard cannot be determined, because " .. problem
     return
   end
   targets.incomplete = targets.incomplete or not loss.complete

@@ -56,17 +56,17 @@ function M.fields(event) return tables.extend(tables.copy(COMMON), M.EVENTS[even
 function M.restore(arguments)
   local name, problem = arguments.hook_event_name, nil
   if type(name) == "string" and name ~= "" and not M.EVENTS[name] then
-    problem = ("luahook mcp does not serve %s: use a command hook for it"):format(name)
+    problem = ("luahook mcp does not support %s: use a command hook for it"):format(name)
   end
   for _, field in ipairs(M.fields(name)) do
     local key = field[1]
     local text = arguments[key]
     if text == "${" .. key .. "}" and field.json then
-      problem = problem or ("the client did not fill in %s"):format(text)
+      problem = problem or ("the agent did not fill in %s"):format(text)
     elseif type(text) == "string" and field.json and text ~= "" then
       local value, fault = json.decode(text)
       if key ~= "tool_response" then
-        problem = problem or fault and ("the argument %s is not usable JSON: %s"):format(key, fault)
+        problem = problem or fault and ("the argument %s is not valid JSON: %s"):format(key, fault)
       end
       -- An MCP tool may answer with a plain string, and that arrives without quotes.
       if value ~= nil and (key ~= "tool_response" or type(value) == "table") then

@@ -21,9 +21,8 @@ local M = {
   open = { ending = " || exit 1" },
   any_shell = true,
   root = common.repository,
-  trust = 'start codex in the project, choose "Trust and continue", and trust the hooks at \z
-    "Hooks need review". Until then, and again whenever an entry changes, codex exec skips them without \z
-    a word.',
+  trust = 'start codex in the project, choose "Trust and continue", and trust the hooks at "Hooks \z
+    need review". Until then, and again whenever an entry changes, codex exec silently skips them.',
 }
 
 local function home() return common.home("CODEX_HOME", ".codex") end
@@ -120,7 +119,7 @@ end
 
 function M.distrust(source, handlers, folder)
   local text = document.text(home() .. "/config.toml")
-  if not text then return "Codex has no settings of yours yet", false end
+  if not text then return "you have no Codex settings yet", false end
   local file, values, problem = source.file, toml.decode(text)
   if not values then
     return ("Codex cannot read %s/config.toml: %s"):format(home(), problem), true

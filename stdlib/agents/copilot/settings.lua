@@ -34,8 +34,8 @@ local M = {
   needs_status_2 = true,
   root = common.repository,
   aliases = { agentStop = "Stop", userPromptSubmitted = "UserPromptSubmit" },
-  trust = "start copilot in the project, and trust the folder. With -p, give --trust-folder: \z
-    until then it skips the project's hooks without a word.",
+  trust = "start copilot in the project, and trust the folder. With -p, pass --trust-folder. \z
+    Until then it skips the project's hooks silently.",
 }
 for name in pairs(adapter.events) do
   M.aliases[name:gsub("^%u", string.lower)] = name
@@ -68,7 +68,7 @@ end
 local function distrusts(folder)
   if os.getenv("COPILOT_ALLOW_ALL") == "true" then return nil end
   local value = common.read(home() .. "/config.json")
-  if not next(value) then return "Copilot CLI trusts no folder of yours yet", false end
+  if not next(value) then return "Copilot CLI does not trust any folder yet", false end
   local trusted =
     tables.set(json.type(value.trustedFolders) == "array" and value.trustedFolders or {})
   for _, above in ipairs(common.upward(folder)) do
@@ -139,7 +139,7 @@ local function editor_switch(root, hooks)
   end
   if places[pathname.dirname(hooks)] == false and places[hooks] ~= true then
     local fault = "chat.hookFilesLocations keeps VS Code from reading " .. hooks
-    return { file = file, fault = fault, fix = "take its folder out of that setting" }
+    return { file = file, fault = fault, fix = "remove its folder from that setting" }
   end
 end
 

@@ -24,8 +24,8 @@ local M = {
     afterFileEdit = "PostToolUse",
     afterTabFileEdit = "PostToolUse",
   },
-  trust = "open the project as a trusted workspace. These lines follow Cursor's documentation, and \z
-    are not tested under it.",
+  trust = "open the project as a trusted workspace. These hook entries follow Cursor's \z
+    documentation, but have not been tested with Cursor.",
 }
 
 function M.timeout_limits() return 30 end

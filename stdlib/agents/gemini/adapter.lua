@@ -65,7 +65,7 @@ local function mend_paths(event)
     input.file_path = paths.opened(name, cwd)
   end
   if certain or event.hook_event_name ~= "PreToolUse" then return nil end
-  return ("luahook cannot tell which file '%s' stands for. Give its full path."):format(name)
+  return ("luahook cannot determine which file '%s' refers to. Use its full path."):format(name)
 end
 
 ---What the model is to read. A tool that has failed counts as having run, since only then can a

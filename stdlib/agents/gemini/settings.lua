@@ -33,7 +33,7 @@ local M = {
   options = tables.set({ "enabled", "disabled", "notifications" }),
   pasted = { "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR" },
   trust = "start gemini in the project's root, and trust the folder. In a subfolder, or with \z
-    --skip-trust, it skips the project's hooks without a word.",
+    --skip-trust, it skips the project's hooks silently.",
 }
 
 ---@return string
@@ -105,7 +105,10 @@ end
 function M.distrust(_, _, folder)
   for _, name in ipairs(tables.keys(DISTRUSTING)) do
     if os.getenv(name) == DISTRUSTING[name] then
-      local cause = ("Gemini CLI trusts no folder while %s=%s"):format(name, DISTRUSTING[name])
+      local cause = ("Gemini CLI does not trust any folder while %s=%s"):format(
+        name,
+        DISTRUSTING[name]
+      )
       return cause, true, "unset " .. name
     end
   end
@@ -113,7 +116,7 @@ function M.distrust(_, _, folder)
   local is_checked = common.flag(layers(), common.read, "security", "folderTrust", "enabled")
   if is_checked == false then return nil end
   local name = os.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or home() .. "/trustedFolders.json"
-  if not filesystem.stat(name) then return "Gemini CLI trusts no folder of yours yet", false end
+  if not filesystem.stat(name) then return "Gemini CLI does not trust any folder yet", false end
   if trusts(common.read(name), pathname.resolve(folder) or folder) then return nil end
   return "Gemini CLI does not trust this folder", true
 end

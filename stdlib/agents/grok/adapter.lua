@@ -36,7 +36,8 @@ local function read(payload)
   if kind == EVENTS.UserPromptSubmit then event.prompt = event.prompt or "" end
   if not kind or kind.match ~= "tool_name" then return event end
   if event.tool_input_truncated == true then
-    return event, "its input was cut for being too large. Make the call in smaller parts"
+    return event,
+      "its input was truncated because it is too large. Split the call into smaller parts"
   end
   lack, kind = tool_mapping.read(event, TOOLS[event.tool_name], kind)
   if lack then return event, lack end

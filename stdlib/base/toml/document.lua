@@ -39,7 +39,7 @@ end
 ---@param reader toml.Reader
 ---@param key string[]
 local function redefined(reader, key)
-  fail(reader, ("'%.80s' is defined already"):format(table.concat(key, ".")))
+  fail(reader, ("'%.80s' is already defined"):format(table.concat(key, ".")))
 end
 
 ---@type fun(document: toml.Document, depth: integer): any
@@ -68,7 +68,7 @@ local function read_pair(document, into, depth)
 end
 
 function read_value(document, depth)
-  if depth > MAX_DEPTH then fail(document, "values are nested over 200 deep") end
+  if depth > MAX_DEPTH then fail(document, "values are nested more than 200 levels deep") end
   if take(document, "%[") then
     local list = json.array({})
     repeat

@@ -37,7 +37,7 @@ local function escape(reader, is_long)
   if not code then return ESCAPES[take(reader, "[^\n]")] or fail(reader, "an unknown escape") end
   local number = tonumber(code:sub(2), 16)
   if number > 0x10FFFF or number >= 0xD800 and number <= 0xDFFF then
-    fail(reader, "an escape for no Unicode character")
+    fail(reader, "an escape that is not a Unicode character")
   end
   return utf8.char(number)
 end
@@ -134,7 +134,7 @@ function M.bare(reader)
   if WORDS[word] ~= nil then return WORDS[word] end
   return number(word)
     or is_moment(word) and word
-    or fail(reader, ("'%.40s' is no value"):format(word))
+    or fail(reader, ("'%.40s' is not a valid value"):format(word))
 end
 
 return M ---@lazy

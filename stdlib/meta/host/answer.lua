@@ -2,7 +2,7 @@
 
 ---@class host.answer
 ---@field HOLE string stands for ": CAUSE", or ":LINE: CAUSE", in a prepared answer
----@field MEND string the last sentence of every failure
+---@field ADVICE string the sentences that end every failure
 ---@field prepare fun(status: integer, stdout: string?, stderr: string?, report: string?, source: string?, progress: string?, place: string?) what to send if the run is cut short, or to hand to the standby
 ---@field standby fun(wanted: boolean?): integer? replaces the standby; in one that takes over, gives the descriptor with the progress
 ---@field send fun(status: integer, stdout: string?, stderr: string?, report: string?, linger: number?) exits, at once or within `linger` seconds

@@ -7,7 +7,7 @@ local M = {}
 
 M.TYPES = {
   boolean = "true or false",
-  ["boolean or string"] = "true, false or a file's name",
+  ["boolean or string"] = "true, false or a file name",
   number = "a number",
   string = "a string",
   array = "a list",

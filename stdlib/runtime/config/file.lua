@@ -155,7 +155,10 @@ local function decode(text, folder)
   for i, key in ipairs(tables.keys(value.scripts or {})) do
     local where = "scripts." .. key
     if not key:find("/", 1, true) and key:sub(-4) ~= ".lua" then
-      error(("'%s' in scripts is no script, which ends in .lua or contains a /"):format(key), 0)
+      error(
+        ("'%s' in scripts is not a script path, which must end in .lua or contain a /"):format(key),
+        0
+      )
     end
     expect_type(where, "object", value.scripts[key])
     local script, p = read_section(value.scripts[key], where), pathname.from_home(key)

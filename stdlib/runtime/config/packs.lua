@@ -51,7 +51,7 @@ local function load(name, record, folder)
   local ok, config = pcall(M.read, folder)
   if not ok then
     error(
-      ("the pack %s does not load (luahook pack update %s fetches it again): %s"):format(
+      ("the pack %s cannot be loaded (run `luahook pack update %s` to fetch it again): %s"):format(
         name,
         name,
         config

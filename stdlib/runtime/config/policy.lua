@@ -45,7 +45,7 @@ end
 ---@param name string
 ---@param pack any
 local function check_pack(name, pack)
-  if not name:find(M.PACK_NAME) then expect.wrong("a key of packs", "a folder's name", name) end
+  if not name:find(M.PACK_NAME) then expect.wrong("a key of packs", "a folder name", name) end
   expect.fields("packs." .. name, PACK, pack)
   for key, list in pairs(pack.grants or {}) do
     local where = ("packs.%s.grants"):format(name)

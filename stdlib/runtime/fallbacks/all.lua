@@ -102,7 +102,7 @@ local function replace_decision(outcome)
   elseif outcome.approved or outcome.decision == "allow" and not verdicts.native("allow") then
     outcome.decision, outcome.reason = nil, nil
   elseif lacks_dialog(outcome) then
-    deny(outcome, join(outcome.reason or "A hook put this call off.", outcome.advice))
+    deny(outcome, join(outcome.reason or "A hook deferred this call.", outcome.advice))
     outcome.message = join(outcome.message, outcome.reason)
   end
 end

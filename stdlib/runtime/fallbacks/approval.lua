@@ -96,8 +96,8 @@ function M.claim()
   end)
   if problem then return ("It cannot be approved here (%s)."):format(problem) end
   return code
-    and ("This call needs the user's approval. Stop and tell them so. If their next whole message \z
-      is `approve %s`, the same call can be made once."):format(code)
+    and ("This call needs the user's approval. Stop and tell them so. If their next message is \z
+      exactly `approve %s`, you can make the same call once."):format(code)
 end
 
 ---Users copy the backticks from our message, add quotes, or end the sentence.

@@ -26,7 +26,7 @@ end
 ---@param change fun(memory: runtime.Memory)
 ---@return string? problem
 function M.update(change)
-  if type(run.event.session_id) ~= "string" then return "the event names no session" end
+  if type(run.event.session_id) ~= "string" then return "the event has no session id" end
   if run.options.dry_run then return change(M.recall()) end
   local _, problem = store.session.update(KEY, function(memory)
     memory = type(memory) == "table" and memory or {}

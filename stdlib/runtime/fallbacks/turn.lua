@@ -11,7 +11,7 @@ local verdicts = require("runtime.verdict")
 local M = {}
 
 local ECHO = 200 -- bytes of a stop block's reason by which it is known again
-local FAILURE = "^luahook: .*" .. host.MEND .. "%s*$"
+local FAILURE = "^luahook: .*" .. host.ADVICE:gsub("%p", "%%%0") .. "%s*$"
 
 ---A subagent's task and the client's own notices come as prompts too. So does a stop block's
 ---reason: once for each line.
@@ -47,7 +47,10 @@ function M.on_prompt(verdict)
     verdict.context =
       "The user has approved the call that was refused. Make exactly that call again."
   elseif code then
-    verdicts.warn(verdict, ("luahook: the code %s is spent, or has expired."):format(code))
+    verdicts.warn(
+      verdict,
+      ("luahook: the code %s has already been used, or has expired."):format(code)
+    )
   end
 end
 

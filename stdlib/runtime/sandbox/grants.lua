@@ -76,7 +76,9 @@ local function refuse(kind, what)
   run.record("missing", flag)
   local pack = running_pack()
   if pack then
-    local form = "missing grant %s: the pack %s must ask for it, and luahook pack update accept it"
+    local form =
+      "missing grant %s: the pack %s must request it, and the user must accept it with luahook \z
+        pack update"
     check.misuse(form, flag, pack.name)
   end
   if not config then check.misuse("missing grant: the hook's command line needs %s", flag) end

@@ -38,7 +38,10 @@ end
 ---@return any
 local function load_own(script, name)
   if name == "" or ("." .. name .. "."):find("%.%.") or name:find("[^%w_.-]") then
-    check.misuse("require: '%s' is no module name (a.b is lib/a/b.lua beside the script)", name)
+    check.misuse(
+      "require: '%s' is not a valid module name (a.b loads lib/a/b.lua next to the script)",
+      name
+    )
   end
   local chunk, problem = compile.for_script(script, own_path(script, name))
   if not chunk then error(("require('%s'): %s"):format(name, problem), 0) end

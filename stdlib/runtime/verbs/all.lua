@@ -61,7 +61,10 @@ function VERBS.export_env(_, name, value) export(name, value) end
 ---@param verb string
 local function cannot_carry(verb)
   if run.outcome then
-    check.misuse("%s cannot be used in the background, since the agent has had its answer", verb)
+    check.misuse(
+      "%s cannot be used in the background, because the agent has already received the answer",
+      verb
+    )
   end
   local name, able = run.event.hook_event_name, {}
   for event, kind in pairs(adapters.dialect.events) do

@@ -11,7 +11,7 @@ local verdicts = require("runtime.verdict")
 ---@param value any
 return function(name, value)
   if not check.expect(name, "string", "export_env: the name"):find("^[%a_][%w_]*$") then
-    check.misuse("export_env: '%s' is not a variable's name", name)
+    check.misuse("export_env: '%s' is not a valid variable name", name)
   end
   grants.check_name("export", name)
   if type(value) == "number" then value = tostring(value) end

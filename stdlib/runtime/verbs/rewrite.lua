@@ -17,7 +17,9 @@ local M = {}
 ---@return any
 local function adopt(new, old, depth)
   if type(new) ~= "table" then return new end
-  if depth > json.MAX_DEPTH then check.misuse("JSON cannot hold a cycle, or such deep nesting") end
+  if depth > json.MAX_DEPTH then
+    check.misuse("JSON cannot represent a cycle, or such deep nesting")
+  end
   local copy = {}
   for key, value in next, new do
     copy[key] = adopt(value, type(old) == "table" and old[key], depth + 1)
@@ -66,7 +68,7 @@ end
 local function check_shape(new, old, where)
   local found, wanted = json.type(new), json.type(old)
   if found ~= wanted and (wanted ~= "null" or found == "nil") then
-    check.misuse("rewrite_output: the client needs %s as %s, not %s", where, wanted, found)
+    check.misuse("rewrite_output: the agent needs %s as %s, not %s", where, wanted, found)
   end
   if wanted == "object" then
     for key, value in pairs(old) do
@@ -87,7 +89,9 @@ end
 ---@param changes any
 function M.input(verdict, changes)
   if run.step.phase ~= "script" then
-    check.misuse("rewrite_input: the input is final here. Rewrite it in a handler of on()")
+    check.misuse(
+      "rewrite_input: the input can no longer be changed here. Rewrite it in an on() handler"
+    )
   end
   local old = run.event.tool_input
   if json.type(old) ~= "object" then check.misuse("rewrite_input: the event has no tool_input") end
@@ -109,7 +113,7 @@ end
 function M.output(verdict, changes)
   local old = run.event.tool_response
   if old == nil then check.misuse("rewrite_output: the event has no tool_response") end
-  if changes == nil then check.misuse("rewrite_output needs the changes") end
+  if changes == nil then check.misuse("rewrite_output needs an argument with the changes") end
   local new = changed(old, changes)
   if not tostring(run.event.tool_name):find("^mcp__") then
     check_shape(new, old, "tool_response")

@@ -166,7 +166,7 @@ function M.append(so_far, what, limit)
     sequence = sequence .. what.sequence
     if not (M.accepts(what.sequence) and #sequence <= limit) then
       check.misuse(
-        "terminal_notify: the client would drop this sequence. It takes BEL and OSC 0, 1, 2, 9 "
+        "terminal_notify: the agent would drop this sequence. It accepts BEL and OSC 0, 1, 2, 9 "
           .. "(not starting with a digit), 99 and 777, up to 4096 bytes in all"
       )
     end

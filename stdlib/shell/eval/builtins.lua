@@ -75,7 +75,7 @@ function BUILTINS.declare(w, command)
     if name then scope.export(w, name) end
   end
   if not transforms then return end
-  w:may_hide("it gives a variable an attribute that changes what is put in it")
+  w:may_hide("it gives a variable an attribute that changes the values assigned to it")
   w.job.has_attributes = true
   if flags["-n"] then scope.forget(w) end
 end

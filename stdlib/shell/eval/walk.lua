@@ -87,7 +87,7 @@ function Walk.spend(w, units)
   local job = w.job
   job.budget = job.budget - units
   if job.budget >= 0 then return end
-  error({ message = "expands past the limit of 250,000 words", limit = true })
+  error({ message = "expands beyond the limit of 250,000 words", limit = true })
 end
 
 ---Notes that the text may run a command which is not in the list.
@@ -141,7 +141,7 @@ end
 ---@param env table<string, string>? the shapes of the assignments before it
 function Walk.run(w, words, env)
   if #words > MAX_WORDS then
-    error({ message = "a command is past the limit of 15,000 words", limit = true })
+    error({ message = "a command exceeds the limit of 15,000 words", limit = true })
   end
   w:spend(6 + #words + #w.redirects)
   local argv, program, place = {}, words[1], w.variables["."] or "\0"

@@ -16,7 +16,7 @@ function M.files(commands, complete, late)
     if late and i % 500 == 0 and late() then
       files:add_unknown(
         nil,
-        ("its %d commands are too many to judge in time"):format(#commands),
+        ("its %d commands are too many to check in time"):format(#commands),
         nil,
         true
       )

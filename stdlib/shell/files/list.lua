@@ -98,7 +98,7 @@ function Files:paths_of(use)
   local paths, problem = matches.of_use(use, self.search)
   local room = math.max(MAX_USES - #self.uses, 1)
   if #paths > room then
-    problem = ("%s stands for too many files to judge in time"):format(use.word.text)
+    problem = ("%s matches too many files to check in time"):format(use.word.text)
     paths = tables.slice(paths, 1, room)
   end
   if problem then self:add_unknown(nil, problem, use.command, true) end

@@ -9,7 +9,7 @@ local M = {}
 ---@return string
 local function quote_word(word)
   if word:find("\0", 1, true) then
-    check.misuse("shell.quote: no shell word can hold a NUL byte")
+    check.misuse("shell.quote: a shell word cannot contain a NUL byte")
   end
   if word:find("^[%w_@%%+:,./-]+$") and not scanner.KEYWORDS[word] then return word end
   return "'" .. word:gsub("'", [['\'']]) .. "'"

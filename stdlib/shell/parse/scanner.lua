@@ -51,7 +51,7 @@ end
 ---@param context shell.Context
 function M.mind_time(context)
   if not (context.late and context.late()) then return end
-  error({ message = "too large to judge in time", limit = true })
+  error({ message = "too large to check in time", limit = true })
 end
 
 ---Counts a word, or a part of one, so that text too long to judge in time is given up early.

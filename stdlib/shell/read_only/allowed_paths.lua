@@ -75,7 +75,7 @@ function AllowedPaths:not_secret(p)
   for _, pattern in ipairs(name:find(".", 1, true) and DOUBTFUL or {}) do
     kind = kind or name:find(pattern)
   end
-  need(not (kind or stored or self.is_listed(p)), "%s may hold a secret", p)
+  need(not (kind or stored or self.is_listed(p)), "%s may contain a secret", p)
 end
 
 ---@param name string
@@ -85,7 +85,7 @@ function AllowedPaths:path(name, base)
   if name == "/dev/null" then return name end
   local absolute = pathname.absolute(name, base)
   local resolved = pathname.resolve(absolute)
-  need(resolved, "%s is a loop of links", name)
+  need(resolved, "%s is a symlink loop", name)
   ---@cast resolved string
   need(self:holds(resolved), "%s is outside the project", name)
   self:not_secret(pathname.normalise(absolute))
@@ -101,7 +101,7 @@ function AllowedPaths:file(name, base)
   local status = filesystem.stat(path)
   if not status or status.type ~= "file" or status.size > self.bytes then return end
   self.bytes = self.bytes - status.size
-  need(not self.holds_secret(filesystem.read(path) or ""), "%s holds a credential", name)
+  need(not self.holds_secret(filesystem.read(path) or ""), "%s contains a credential", name)
 end
 
 local SECRET_NAMES = { ".env", ".env.local", "id_rsa", "id_ed25519", "a.pem", "a.key" }
@@ -126,7 +126,7 @@ function AllowedPaths:matches(word, base)
   local pattern = patterns[1]
   need(
     word.known and not patterns[2] and not pattern:find("[()]"),
-    "%s is no plain glob",
+    "%s is not a plain glob",
     word.text
   )
   for part in pattern:gmatch("[^/]+") do -- an older Bash lets `.*` match `..`
@@ -142,7 +142,12 @@ function AllowedPaths:matches(word, base)
     self:path(path, base)
     names[i] = (pattern:match("^%./") or "") .. path:sub(skipped + 1)
     local syntax = names[i]:find("^[-+;!(),]") or names[i]:find("{}", 1, true)
-    need(not syntax, "%s matches %s, which is not taken for a file", word.text, names[i])
+    need(
+      not syntax,
+      "%s matches %s, which would not be treated as a file name",
+      word.text,
+      names[i]
+    )
   end
   return names
 end
@@ -227,7 +232,7 @@ function AllowedPaths:program(name, place)
     local path = pathname.absolute(pathname.join(folder == "" and "." or folder, name), place)
     if child.is_program(path) then
       local own = self:holds(pathname.normalise(path)) or self:holds(pathname.resolve(path) or path)
-      return need(not own, "%s is a program of the project's", name)
+      return need(not own, "%s is a program inside the project", name)
     end
   end
 end

@@ -45,7 +45,7 @@ local function check_options(level, proof, place)
       -- Another system's program may take no value there, or no option after an operand.
       need(
         name == "-e" and record.instead or not value:find("^%-[^%d]"),
-        "%s may take %s for an option",
+        "%s may treat %s as an option",
         argv[1],
         value
       )

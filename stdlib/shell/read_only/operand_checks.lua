@@ -120,7 +120,7 @@ function M.cd(reading, proof, place)
   local folder = proof.allowed:path(name, place)
   need(
     filesystem.stat(folder .. "/.") or is_required(proof.current, proof.commands),
-    "%s is no folder",
+    "%s is not a folder",
     name
   )
 end

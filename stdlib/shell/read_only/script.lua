@@ -81,7 +81,7 @@ end
 ---@param allowed shell.AllowedPaths
 ---@param trusted string[][]
 return function(text, commands, allowed, trusted)
-  need(not text:find("[\0-\8\11-\31]"), "it holds a control character")
+  need(not text:find("[\0-\8\11-\31]"), "it contains a control character")
   check_syntax(text)
   need(commands[1], "it runs no command")
   local proof = { commands = commands, allowed = allowed, trusted = trusted, wrappers = {} }

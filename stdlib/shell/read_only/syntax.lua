@@ -51,7 +51,7 @@ end
 return function(text)
   for _, zsh in ipairs({ false, true }) do
     local valid, list = scanner.valid(syntax.parse, text, { depth = 0, zsh = zsh })
-    need(valid, "it does not parse")
+    need(valid, "it cannot be parsed")
     for _, chain in ipairs(list) do
       need(not chain.background, "it runs a command in the background")
       for _, pipeline in ipairs(chain) do

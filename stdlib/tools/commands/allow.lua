@@ -16,7 +16,7 @@ local DURATION = {
     local count, unit = value:match("^(%d%d?%d?%d?%d?)([smhd])$")
     given.seconds = count and tonumber(count) * UNITS[unit]
     if not count or given.seconds == 0 or given.seconds > exceptions.LONGEST then
-      return "a time such as 30m or 2h, of at most 24h"
+      return "a duration such as 30m or 2h, up to 24h"
     end
   end,
 }
@@ -56,7 +56,7 @@ local function revoke(ids)
     end
   end
   personal.set(tables.set(ids), nil)
-  console.say("%s holds again.", console.harmless(table.concat(ids, ", ")))
+  console.say("%s applies again.", console.harmless(table.concat(ids, ", ")))
   return 0
 end
 
@@ -65,14 +65,14 @@ end
 ---@param rules table<string, tools.Rule>
 local function check_id(id, rules)
   local hint = not id:find("[*|]") and known_rules.slip(id, rules)
-  if id:find("[*|]") then console.die("give the id of one rule, not a pattern") end
+  if id:find("[*|]") then console.die("specify the id of one rule, not a pattern") end
   if hint then console.die("there is no rule '%s' (%s)", id, hint) end
   if not rules[id] then
     console.complain(
       ("%s is not among the rules that luahook rules lists, so this may have no effect."):format(id)
     )
   elseif rules[id].fixed then
-    console.die("%s protects the hooks themselves, so no exception lifts it", id)
+    console.die("%s protects the hooks themselves, so it cannot have an exception", id)
   end
 end
 
@@ -82,7 +82,7 @@ local function run(given)
   local ids = given.operands
   if given.list and (ids or given.revoke or given.seconds) then console.die("give --list alone") end
   if given.list then return list(given) end
-  if not ids then console.die("give the id of a rule. luahook rules lists them.") end
+  if not ids then console.die("specify the id of a rule. Run `luahook rules` to list them.") end
   if given.revoke then return revoke(ids) end
   local rules, expires = known_rules.of(given), os.time() + (given.seconds or UNITS.h)
   for _, id in ipairs(ids) do
@@ -91,7 +91,7 @@ local function run(given)
   personal.set(tables.set(ids), expires)
   local names = console.harmless(table.concat(ids, ", "))
   console.say(
-    "Lifted for you in this project until %s: %s",
+    "Turned off for you in this project until %s: %s",
     personal.time({ expires = expires }),
     names
   )
@@ -100,14 +100,14 @@ end
 
 ---@type tools.Command
 return {
-  summary = "lift a rule for a while",
+  summary = "turn off a rule temporarily",
   usage = [[
 Usage: luahook allow [OPTION...] [ID...]
 
-Makes an exception to a rule, for you and in this project. Until it expires the rule stops nothing,
-and each call that it would have stopped is logged. The agent's own permission rules still apply.
+Turns off a rule temporarily, only for you and only in this project. Until the exception expires,
+each call that the rule would have stopped is logged. The agent's own permission rules still apply.
 
-  --for=TIME    how long, such as 30m or 2h; the default is 1h, and the limit 24h
+  --for=TIME    how long, such as 30m or 2h (default: 1h, maximum: 24h)
   --revoke      end the exception now
   --list        show this project's exceptions]],
   configured = true,

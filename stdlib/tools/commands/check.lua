@@ -88,7 +88,7 @@ return {
 Usage: luahook check [PATH...]
 
 Finds syntax errors, undefined globals, and unknown events, scripts, options, modules and
-functions. It reads the scripts, all those below a folder, what they load, and a luahook.json
-among them. The default is the project's .claude. Nothing is run.]],
+functions, without running anything. A PATH may be a script, a luahook.json or a folder, and
+defaults to the project's .claude folder. Files that the scripts load are checked too.]],
   run = run,
 }

@@ -80,7 +80,7 @@ local function update(scope, folder)
   show_fixes(saved)
   for _, target in ipairs(setup.targets) do
     if saved.after[target.file] and target.settings.trust then
-      console.say("For %s, each person must %s", target.agent.title, target.settings.trust)
+      console.say("For %s, each user must %s", target.agent.title, target.settings.trust)
     end
   end
 end
@@ -147,17 +147,17 @@ end
 
 ---@type tools.Command
 return {
-  summary = "find faults in the settings",
+  summary = "find problems in the settings",
   usage = [[
 Usage: luahook doctor [OPTION...]
 
-Reads the settings that each agent reads when it starts in this folder, with Claude Code's plugins
-and managed settings. It reports each hook that cannot start, would fail open or never runs, and
-each guard that does not fire, with its fix. It runs no hook's command.
+Checks the settings that each agent reads when it starts in this folder, including Claude Code's
+plugins and managed settings. Reports hooks that cannot start, would fail open or never run, and
+guards that have no effect, and says how to fix each. It does not run any hook entry's command.
 
-  --fix               fix what has only one cure, and show the change
-  --strict            for CI: count a dry run as a fault
-  --plugin-dir=DIR    check a plugin that is not installed, too]],
+  --fix               fix the problems that have only one solution, and show the changes
+  --strict            treat a dry run as a problem (for CI)
+  --plugin-dir=DIR    also check a plugin that is not installed]],
   flags = { ["--fix"] = flags.SWITCH, ["--strict"] = flags.SWITCH, ["--plugin-dir"] = flags.TEXT },
   run = run,
 }

@@ -31,7 +31,7 @@ local AGENTS = {
 ---@param given runtime.Options
 ---@return integer
 local function run(given)
-  if given.user and given["local"] then console.die("give --user or --local, not both") end
+  if given.user and given["local"] then console.die("pass --user or --local, not both") end
   local home = given.user and (pathname.in_variable("HOME") or console.die("HOME is not set"))
   local setup, list =
     Setup.new(given.user and "user" or given["local"] and "local" or "project"), nil
@@ -58,19 +58,19 @@ return {
   usage = ([[
 Usage: luahook init [OPTION...] [NAME | FILE.lua]...
 
-Sets up the default guards, and the ready-made scripts and files that you name. It lists them in
-.claude/luahook.json, gives the settings one entry for each event, and tries the guards. Run it
-again after a script takes on another event, in a fresh clone, and after upgrading luahook.
+Sets up the default guards, and any ready-made scripts or files that you name. It lists them in
+.claude/luahook.json, adds a hook entry for each event to the agent's settings, and tests the
+guards. Run it again when a script handles a new event, in a fresh clone, and after an upgrade.
 
 The default scripts: %s
 The others: %s
 
   --agent=NAME,...  for %s
   --user            for all your projects, in ~/.claude
-  --local           for you alone, in .claude/settings.local.json
+  --local           only for you, in .claude/settings.local.json
   --mcp             run the scripts in an MCP server, on the events that allow it
-  --remove          take out the entries, or turn off the scripts named
-  --dry-run         show the changes, and make none]]):format(
+  --remove          remove the hook entries, or turn off the scripts that you name
+  --dry-run         show the changes without making them]]):format(
     table.concat(scripts.names(true), ", "),
     table.concat(scripts.names(false), ", "),
     table.concat(adapters.NAMEABLE, ", ")

@@ -144,7 +144,11 @@ local function default_files()
   local path = audit.path(found and found.options.audit)
   local files = audit.files(path)
   if not files[1] then
-    console.die('there is no log at %s. Hooks write it with "audit": true, or --audit.', path)
+    console.die(
+      'there is no log at %s. To turn logging on, set "audit": true in .claude/luahook.json, or \z
+        pass --audit.',
+      path
+    )
   end
   return files
 end
@@ -197,7 +201,7 @@ local function run(given)
     end)
   end
 
-  local lost = ("skipped %s, torn or foreign"):format(console.count(skipped, "line"))
+  local lost = ("skipped %s (incomplete or not recognised)"):format(console.count(skipped, "line"))
   if given.json then
     if skipped > 0 then console.complain(lost) end
     return 0
@@ -225,18 +229,18 @@ return {
   usage = [[
 Usage: luahook log [OPTION...] [FILE...]
 
-Lists the runs in an audit log. The default is the one that .claude/luahook.json names, else the
-one that a bare --audit writes. - is stdin.
+Lists the runs in an audit log. By default it reads the log that is set in .claude/luahook.json,
+or else the one that --audit writes when it has no file name. Use - to read stdin.
 
-  --verdict=LIST    halt, deny, ask, defer, allow, none, or failure
-  --agent=LIST      by the agent's name
-  --event=LIST      by the event's name
-  --tool=LIST       by the tool's name
-  --session=LIST    by the session's id
-  --since=WHEN      a date in UTC, or an age such as 30m, 2h or 7d
-  --grep=TEXT       runs whose record holds this text
-  --summary         counts in place of the runs
-  --json            the records themselves]],
+  --verdict=LIST    filter by verdict: halt, deny, ask, defer, allow, none, or failure
+  --agent=LIST      filter by agent name
+  --event=LIST      filter by event name
+  --tool=LIST       filter by tool name
+  --session=LIST    filter by session id
+  --since=WHEN      only runs since a date in UTC, or in the last 30m, 2h, 7d and so on
+  --grep=TEXT       only runs whose record contains this text
+  --summary         print counts instead of the runs
+  --json            print the full records as JSON]],
   flags = {
     ["--verdict"] = choice(VERDICTS),
     ["--agent"] = choice(adapters.KNOWN),

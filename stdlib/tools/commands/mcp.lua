@@ -269,8 +269,9 @@ return {
   usage = [[
 Usage: luahook mcp [OPTION...] [SCRIPT...]
 
-Serves the scripts on stdin and stdout as an MCP server with one tool, "hook", for Claude Code's
-mcp_tool hooks. It takes a hook's options. `luahook init --mcp` writes the settings for it.]],
+Runs the scripts in an MCP server on stdin and stdout, for Claude Code's mcp_tool hooks. The server
+has one tool, "hook". It accepts the options in `luahook --help`. To set it up, run
+`luahook init --mcp`.]],
   runs_scripts = true,
   operand = options.script, -- as on a hook's line
   run = run,

@@ -54,7 +54,11 @@ local function replay_log(command, list)
   trial.only_project = type(named) ~= "string" and pathname.resolve(setup.project) or nil
   trial.audit, trial.dry_run = nil, nil
   if not trial.from[1] then
-    error(('there is no log at %s to replay. Hooks write it with "audit": true.'):format(log), 0)
+    error(
+      ('there is no log at %s to replay. To turn logging on, set "audit": true in \z
+        .claude/luahook.json.'):format(log),
+      0
+    )
   end
   return replay.run(trial)
 end
@@ -89,7 +93,7 @@ local function offer(command, list)
   if given.yes or console.confirm("Its scripts will run as this project's hooks. Go ahead?") then
     return apply(command, list)
   end
-  console.say("Nothing was changed. To accept this, answer yes or give --yes.")
+  console.say("Nothing was changed. To accept this, answer yes or pass --yes.")
   return 1
 end
 
@@ -108,7 +112,7 @@ local ACTIONS = {}
 
 function ACTIONS.add(command)
   local source, setup =
-    command.operand or error("give the pack's Git URL or path", 0), command.setup
+    command.operand or error("specify the pack's Git URL or path", 0), command.setup
   local base = common.in_main_checkout(setup.project) -- the same from every worktree
   if fetch.is_path(source) then
     local path = pathname.join(pathname.cwd(), pathname.from_home(source))
@@ -120,19 +124,20 @@ function ACTIONS.add(command)
       :match("([^/:]*)/*$")
   if not name:find(policy.PACK_NAME) then
     error(
-      ("'%s' cannot name a pack. Give --name, with letters, digits, dots and dashes."):format(name),
-      0
-    )
-  elseif command.records[name] then
-    error(
-      ("this project has a pack %s already. Use luahook pack update, or another --name."):format(
+      ("'%s' is not a valid pack name. Pass --name with letters, digits, dots and dashes."):format(
         name
       ),
       0
     )
+  elseif command.records[name] then
+    error(
+      ("this project already has a pack named %s. Use luahook pack update, or another \z
+        --name."):format(name),
+      0
+    )
   elseif filesystem.stat(packs.folder(setup.config, name)) then
     error(
-      ("%s is in the way. Move it, or give another --name."):format(
+      ("%s already exists. Move it, or pass a different --name."):format(
         packs.folder(setup.config, name)
       ),
       0
@@ -144,7 +149,7 @@ end
 
 function ACTIONS.update(command)
   local names, list, given = chosen(command), {}, command.given
-  if given.ref and names[2] then error("with --ref, name one pack", 0) end
+  if given.ref and names[2] then error("--ref needs the name of one pack", 0) end
   if not names[1] then console.say("This project has no packs.") end
   for _, name in ipairs(names) do
     local old = command.records[name]
@@ -184,7 +189,7 @@ function ACTIONS.list(command)
 end
 
 function ACTIONS.remove(command)
-  if not command.operand then error("give the name of the pack", 0) end
+  if not command.operand then error("specify the name of the pack", 0) end
   local name = chosen(command)[1]
   return apply(command, {
     { name = name, files = {} },
@@ -214,7 +219,7 @@ local function run(given)
   local action, operand, extra = table.unpack(given.operands or {})
   if not ACTIONS[action] then
     error(
-      ("give add, update, list or remove%s. See luahook pack --help."):format(
+      ("specify add, update, list or remove%s. See luahook pack --help."):format(
         suggest.hint(action or "", ACTIONS)
       ),
       0
@@ -226,7 +231,7 @@ local function run(given)
       error(("pack %s does not take %s"):format(action, flag), 0)
     end
   end
-  if given.replay and not given.dry_run then error("--replay goes with --dry-run", 0) end
+  if given.replay and not given.dry_run then error("--replay requires --dry-run", 0) end
   local scratch <close> = fakes.scratch()
   local setup, config, problem = Setup.new("project", project_file.root()), nil, nil
   if filesystem.stat(setup.config) then
@@ -253,14 +258,15 @@ Usage: luahook pack add [OPTION...] SOURCE
        luahook pack list
        luahook pack remove NAME
 
-A pack is a Git repository with a luahook.json at its root. Its files are copied to .claude/packs/,
-for you to commit. add and update show the changes and any new grant, and need a yes.
+A pack is a shared policy: a Git repository with a luahook.json at its root. Its files are copied
+to .claude/packs/ for you to commit. add and update show the changes and any new grants, and ask
+you to confirm them.
 
-  --ref=REF          a branch, tag or commit, which later updates follow
-  --name=NAME        for add: the pack's name here
-  --yes              accept without a question
-  --check            for update: change nothing, and exit with 1 if a pack is behind
-  --dry-run          show the changes, and make none
+  --ref=REF          the branch, tag or commit to use, now and in later updates
+  --name=NAME        with add: the pack's name in this project
+  --yes              accept the changes without asking
+  --check            with update: change nothing, and exit with 1 if a pack is out of date
+  --dry-run          show the changes without making them
   --replay[=FILE]    with --dry-run: run the new scripts over the audit log, without side effects,
                      and list the verdicts that would change]],
   flags = FLAGS,

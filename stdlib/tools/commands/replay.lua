@@ -86,7 +86,7 @@ local function compare(replay, past, report)
     return console.say("%s", json.encode(change))
   end
   local what = console.harmless(audit.title(event.hook_event_name, event.tool_name))
-  local note = past.altered and "  (masked or cut in the log)" or ""
+  local note = past.altered and "  (masked or truncated in the log)" or ""
   console.say(
     "%s -> %s %s  %s%s",
     console.verdict(past.verdict),
@@ -111,7 +111,7 @@ end
 ---@param given runtime.Options
 ---@return integer
 local function run(given)
-  if not given.from then console.die("give --from FILE: an audit log or a transcript") end
+  if not given.from then console.die("pass --from FILE with an audit log or a transcript") end
   local agent = given.agent
   given.agent = nil
   local scratch <close> = fakes.scratch()
@@ -143,9 +143,12 @@ local function run(given)
   for _, remark in ipairs({
     { "failures", "%d failed" },
     { "faked", "%d asked for a program, which was not run" },
-    { "unknown", "%d cannot be compared, as a secret or a program's result decided" },
-    { "lacking", "%d left out, as the log holds no tool output" },
-    { "skipped", "skipped %d torn or foreign" },
+    {
+      "unknown",
+      "%d cannot be compared, because the verdict depended on a secret or a program's result",
+    },
+    { "lacking", "%d left out, because the log contains no tool output" },
+    { "skipped", "skipped %d (incomplete or not recognised)" },
   }) do
     parts[#parts + 1] = counts[remark[1]] > 0 and remark[2]:format(counts[remark[1]]) or nil
   end
@@ -171,12 +174,13 @@ return {
   usage = [[
 Usage: luahook replay [OPTION...] [SCRIPT...] --from FILE...
 
-Runs scripts over the events in audit logs, or in Claude Code's or Codex's transcripts, and lists
-the verdicts that would change. No file is written and no program is run. The default is all the
-scripts in .claude/luahook.json. Its grants and options apply, and so do a hook's options.
+Runs scripts on the events in audit logs, or in Claude Code or Codex transcripts, and lists the
+verdicts that would change. No file is written and no program is run. By default it uses all the
+scripts in .claude/luahook.json, with their grants and options. It also accepts the options in
+`luahook --help`.
 
-  --from FILE...    the logs or transcripts; - is stdin
-  --json            a line of JSON for each change]],
+  --from FILE...    the logs or transcripts to read; use - for stdin
+  --json            print one line of JSON for each change]],
   runs_scripts = true,
   configured = true,
   flags = { ["--from"] = { value = true, read = add_source }, ["--json"] = flags.SWITCH },

@@ -29,10 +29,12 @@ local function exceptions_to(id, given, own)
   for _, exception in ipairs(given.exceptions or {}) do
     local paths = exception.paths and " for " .. table.concat(exception.paths, ", ") or ""
     local is_active = exception.rule == id and not exceptions.has_expired(exception)
-    list[#list + 1] = is_active and ("lifted until %s%s"):format(exception["until"], paths) or nil
+    list[#list + 1] = is_active and ("turned off until %s%s"):format(exception["until"], paths)
+      or nil
   end
   for _, exception in ipairs(own) do
-    list[#list + 1] = exception.rule == id and "lifted for you until " .. personal.time(exception)
+    list[#list + 1] = exception.rule == id
+        and "turned off for you until " .. personal.time(exception)
       or nil
   end
   return list
@@ -88,10 +90,11 @@ return {
   usage = [[
 Usage: luahook rules [OPTION...] [ID...]
 
-Lists the rules of this project's scripts and packs: each one's level, where that was set, and any
-exception to it. An ID may have *. To change a level, set it under "rules" in .claude/luahook.json.
+Lists the rules of this project's scripts and packs, with each rule's level, where the level was
+set, and any exception. An ID may contain * as a wildcard. To change a level, set it under "rules"
+in .claude/luahook.json.
 
-  --json    for programs]],
+  --json    print the rules as JSON]],
   configured = true,
   flags = { ["--json"] = flags.SWITCH },
   run = run,

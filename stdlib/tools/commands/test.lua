@@ -71,7 +71,7 @@ local function run_file(path, given, scratch)
   local chunk, problem = compile.file(path, script.env)
   problem = problem
     or attempt("(loading)", chunk)
-    or not cases[1] and path .. ": it declares no case"
+    or not cases[1] and path .. ": it defines no test cases"
     or nil
   if problem then return filesystem.write(1, report_line("(loading)", problem)) end
   for i, case in ipairs(cases) do
@@ -178,12 +178,13 @@ return {
   usage = [[
 Usage: luahook test [OPTION...] [PATH...]
 
-Runs test files, and every *_test.lua below a folder. The default is the working directory, or
-the project if there is none below that. The grants and options in .claude/luahook.json apply.
+Runs test files. For a folder, it runs every *_test.lua below it. The default is the working
+directory, or the whole project if the working directory has no tests. The grants and options in
+.claude/luahook.json apply.
 
-  --agent=NAME,...     run them as each of these agents
-  --tap                print the Test Anything Protocol
-  --timeout=SECONDS    for each file (60)]],
+  --agent=NAME,...     run the tests once for each of these agents
+  --tap                print the results in the Test Anything Protocol
+  --timeout=SECONDS    the time limit for each file (default: 60)]],
   flags = {
     ["--agent"] = AGENTS,
     ["--tap"] = flags.SWITCH,

@@ -21,7 +21,7 @@ end
 ---@return integer
 local function run(given)
   local named = (given.operands or {})[1]
-  if named and given.operands[2] then console.die("give one folder") end
+  if named and given.operands[2] then console.die("specify only one folder") end
   if given.list then
     for _, folder in ipairs(trusted()) do
       console.say("%s", console.harmless(folder))
@@ -54,10 +54,10 @@ return {
 Usage: luahook trust [OPTION...] [FOLDER]
 
 format, lint and test-gate run a project's own programs. When they come from your user settings,
-they run only in projects that you trust. This trusts the repository that you are in, or that of
-FOLDER, with its worktrees.
+they run only in projects that you trust. This command trusts the current repository, or the one
+that contains FOLDER, including its worktrees.
 
-  --revoke    take the trust back
+  --revoke    stop trusting the project
   --list      show the trusted projects]],
   flags = { ["--revoke"] = flags.SWITCH, ["--list"] = flags.SWITCH },
   run = run,

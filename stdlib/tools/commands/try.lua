@@ -98,7 +98,7 @@ local function show(outcome)
     row(i == 1 and "commands" or "", console.harmless(command.shown .. place))
   end
   row("commands", outcome.unparsed)
-  local note = outcome.verdict == "none" and " (the client's own permission rules apply)" or ""
+  local note = outcome.verdict == "none" and " (the agent's own permission rules apply)" or ""
   console.say("%-9s %s%s", "verdict", console.verdict(outcome.verdict, 0), note)
   row("reason", outcome.reason)
   row(
@@ -180,11 +180,11 @@ end
 local function hint_for(given, report, name)
   local missing, handled = next(report.trace.missing or {}), report.trace.handled
   if missing and not given.listed then
-    return "to grant that for this run, give try " .. missing
+    return "to grant that for this run, pass " .. missing
   elseif report.verdict ~= "none" and options.complete(given.line).dry_run then
     return "a dry run is on, so a real hook would only tell the user"
   elseif report.verdict == "none" and handled and not handled[name] then
-    return ("no handler is for %s: give --event %s"):format(
+    return ("no script handles %s: pass --event %s"):format(
       name,
       table.concat(tables.keys(handled), " or ")
     )
@@ -251,22 +251,23 @@ return {
   usage = [[
 Usage: luahook try [OPTION...] [SCRIPT...]
 
-Runs scripts on one made-up event, and shows the verdict and what the scripts did. The command in
+Runs scripts on one sample event, and shows the verdict and what the scripts did. The command in
 the event is never run, but the scripts really run their programs and send their requests.
-A SCRIPT may be a ready-made script's name. The default is all that .claude/luahook.json names.
-That file's grants and options apply, and so do a hook's options, such as --agent.
+A SCRIPT is a path or the name of a ready-made script. The default is all the scripts in
+.claude/luahook.json. That file's grants and options apply, and you can also pass the options in
+`luahook --help`, such as --agent.
 
-  --bash COMMAND            a call of Bash
-  --read FILE               a call of Read
-  --write FILE              a call of Write, with --content TEXT
-  --edit FILE               a call of Edit, with --old TEXT and --new TEXT
-  --tool NAME               a call of any tool, with --input JSON
-  --prompt TEXT             a prompt
-  --event NAME|JSON|FILE    another event than PreToolUse, or a whole one; - is stdin
-  --set FIELD=VALUE         any field, such as tool_input.timeout=5; the value is JSON, or else text
-  --cwd DIR                 where the agent is; a FILE is taken from there
+  --bash COMMAND            a Bash call
+  --read FILE               a Read call
+  --write FILE              a Write call, with --content TEXT
+  --edit FILE               an Edit call, with --old TEXT and --new TEXT
+  --tool NAME               a call to any tool, with --input JSON
+  --prompt TEXT             a prompt from the user
+  --event NAME|JSON|FILE    the event's name (default: PreToolUse), or a whole event; - is stdin
+  --set FIELD=VALUE         set any field to JSON or text, such as tool_input.timeout=5
+  --cwd DIR                 the agent's working directory, which a FILE is relative to
   --permission-mode MODE    such as plan, acceptEdits or bypassPermissions
-  --json                    for programs]],
+  --json                    print the result as JSON]],
   runs_scripts = true,
   configured = true,
   flags = FLAGS,

@@ -100,7 +100,7 @@ end
 local function newest(own, options)
   for _, snapshot in ipairs(own) do
     if snapshot.problem then
-      error(snapshot.problem .. ". To restore another, give its id: see luahook undo --list", 0)
+      error(snapshot.problem .. ". To restore another, pass its id: see luahook undo --list", 0)
     end
     local is_open = not (
       snapshot.undoes
@@ -137,7 +137,7 @@ local function choose(operands, options, own)
     end
     if not is_held then
       local form = snapshot and "snapshot " .. snapshot.id .. " has no copy of %s"
-        or "%s is not the id of a snapshot, nor a path in one. See luahook undo --list"
+        or "%s is neither a snapshot id nor a path in a snapshot. See luahook undo --list"
       error(form:format(console.harmless(operands[i])), 0)
     end
   end
@@ -216,7 +216,7 @@ end
 ---@param given runtime.Options
 ---@return integer
 local function run(given)
-  if given.json and not given.list then console.die("--json goes with --list") end
+  if given.json and not given.list then console.die("--json requires --list") end
   if given.list and given.operands then console.die("--list takes no id or path") end
   local opened <close> = not given.list and file.stat(store.folder()) and store.open() or nil
   if opened then store.must(file.lock(opened.fd, true, true)) end -- so that nothing is pruned
@@ -234,20 +234,20 @@ end
 
 ---@type tools.Command
 return {
-  summary = "bring back what a call deleted or overwrote",
+  summary = "restore files that a call deleted or overwrote",
   usage = [[
 Usage: luahook undo [OPTION...] [ID] [PATH...]
 
-Restores the files of a snapshot: the one with this ID, or that of the newest call in this project
-that is not yet undone. With a PATH, it restores only that file or folder. It first takes a
-snapshot of what it replaces, and prints the command that reverses it.
+Restores files from a snapshot. Without an ID, it uses the most recent call in this project that
+has not been undone. With a PATH, it restores only that file or folder. It first takes a snapshot
+of the files that it replaces, and prints the command that reverses the undo.
 
   --list       show this project's snapshots, newest first
-  --json       with --list: as JSON
+  --json       with --list: print them as JSON
   --dry-run    show what would be restored
-  --force      also restore a file that has changed since the call
+  --force      also restore files that have changed since the call
 
-The exit status is 1 if a file was left alone, or there was nothing to undo.]],
+The exit status is 1 if a file was skipped, or there was nothing to undo.]],
   flags = {
     ["--list"] = flags.SWITCH,
     ["--json"] = flags.SWITCH,

@@ -24,7 +24,7 @@ function M.unread(handler, complain)
   if type(command) ~= "string" then return end
   if command:find("^%S*luahook%f[%s\0]") then
     local fault = "the hook cannot start: its command is not valid shell, or has `args` beside it"
-    complain(fault, "mend the line")
+    complain(fault, "fix the hook entry's command")
   end
   local spaced = command:match("^/.* .*/luahook%f[%s\0]")
   if spaced and filesystem.stat(spaced) then
@@ -61,7 +61,7 @@ local function check_program(visit, handler, complain)
     and not (name:find("/") and child.is_program(pathname.absolute(name, handler.source.root)))
   then
     local fault = ("the hook cannot start: %s was not found"):format(name)
-    return complain(fault, "install luahook on PATH, or give its full path")
+    return complain(fault, "install luahook on PATH, or use its full path")
   end
   if not found or not (given.config or given.agent or given.project or given.asks) then return end
   local cause = visit:once("version", function() return program.unfit(found) end)
@@ -76,16 +76,21 @@ local function check_quotes(handler, complain)
   local split, text = has_split_path(line), tostring(handler.fields[settings.command])
   for _, name in ipairs(settings.pasted or {}) do
     if text:find('"$' .. name, 1, true) then
-      local fault = "the client quotes $%s itself: within quotes, a path with a space is not found"
-      complain(fault:format(name), "name the script from the project, as in .claude/policy.lua")
+      local fault =
+        "the agent already quotes $%s, so with extra quotes a path that contains a space is not \z
+          found"
+      complain(
+        fault:format(name),
+        "use the script's path relative to the project, such as .claude/policy.lua"
+      )
       return false
     end
   end
   if not split and not line.unquoted then return true end
   local quoted, count = text:gsub("%${?CLAUDE_[%u_]+}?", '"%0"')
   complain(
-    "a path is unquoted: with a space in it, the hook cannot start",
-    "put it in double quotes, or name it from the project, as in .claude/policy.lua",
+    "a path is unquoted, so the hook cannot start if it contains a space",
+    "put it in double quotes, or make it relative to the project, such as .claude/policy.lua",
     count > 0 and not text:find("[\"']") and handlers.setting(handler, settings.command, quoted)
       or nil
   )
@@ -97,8 +102,9 @@ end
 local function check_agent(handler, complain)
   local agent, named = handler.source.agent, handler.line.given.agent
   if named == agent.name or not named and agent == adapters.default then return end
-  local fault = named and "the line is for another agent, so it refuses all that %s sends"
-    or "the line names no agent, so a failure may not be answered as %s needs"
+  local fault = named
+      and "the hook entry is for another agent, so it refuses everything that %s sends"
+    or "the hook entry has no --agent, so a failure may not be reported in the form that %s needs"
   local fix = agent == adapters.default and "remove --agent" or "write --agent=" .. agent.name
   complain(fault:format(agent.title), fix)
 end
@@ -121,7 +127,7 @@ local function check_config(visit, options)
       local hint = suggest.hint(pathname.basename(entry.path), names)
       complain(
         ("it has options for %s, which does not exist%s"):format(console.short(entry.path), hint),
-        "mend the name, or remove it"
+        "fix the name, or remove it"
       )
     end
   end
@@ -135,9 +141,8 @@ function M.start(visit, handler, complain)
   local line = handler.line --[[@as tools.HookCommand]]
   if not check_quotes(handler, complain) then return false end
   if line.unknown then
-    visit:note(
-      ("The scripts of a line with %s are not checked: its value is unknown."):format(line.unknown)
-    )
+    visit:note(("The scripts of a hook entry that uses %s are not checked, because its value is \z
+        unknown."):format(line.unknown))
     return false
   end
   check_program(visit, handler, complain)
@@ -148,13 +153,13 @@ function M.start(visit, handler, complain)
     visit:note("This checkout has no .claude/luahook.json, so only the default guards run.")
   end
   if line.given.help or line.given.version then
-    complain("with --help or --version the line runs no script", "remove that option")
+    complain("with --help or --version, the hook entry runs no script", "remove that option")
     return false
   end
   local has_scripts = line.options.scripts[1] or line.options.listed
-  local problem = line.options.problem or not has_scripts and "no script is given"
+  local problem = line.options.problem or not has_scripts and "no script is specified"
   if problem then
-    local fix = problem == line.given.problem and "see luahook --help" or "mend the file"
+    local fix = problem == line.given.problem and "see luahook --help" or "fix the file"
     complain("the hook cannot start: " .. problem, line.options.problem and fix or "name one")
   end
   return not problem

@@ -20,13 +20,16 @@ local function check_fields(handler, complain)
   local fields, source = handler.fields, handler.source
   local is_tool_event = source.agent.events[handler.event].match == "tool_name"
   if fields["if"] ~= nil and not is_tool_event and source.agent == adapters.default then
-    local fault = ('a hook with "if" never runs on %s, which is no tool event'):format(handler.key)
+    local fault = ('a hook with "if" never runs on %s, which is not a tool event'):format(
+      handler.key
+    )
     complain(fault, 'remove "if"')
   end
   local mistyped = handler.line and not handler.server and fields.type ~= "command"
   if (type(fields.type) ~= "string" or mistyped) and not source.settings.flat then
     complain(
-      mistyped and fields.type and 'a line of another "type" never runs' or 'a hook has no "type"',
+      mistyped and fields.type and 'a hook entry with this "type" never runs'
+        or 'a hook has no "type"',
       'write "type": "command"',
       fields.command and handlers.setting(handler, "type", "command")
     )
@@ -100,7 +103,7 @@ local function read(visit, source, quiet)
   visit.seen[key], visit.sources[#visit.sources + 1] = true, ok and source or nil
   if not matters(source) then return {} end
   if not ok and not quiet then
-    visit:about_file(source)(tostring(found), "mend the file: the client ignores it as it is")
+    visit:about_file(source)(tostring(found), "fix the file: until then, the agent ignores it")
   end
   return ok and found or {}
 end

@@ -28,9 +28,12 @@ local function check_timeout(handler, complain)
   local waits = math.min(given and given / source.settings.second or default, most or math.huge)
   if waits > ours or handler.fields.async then return end
   local fault =
-    "the client's timeout of %g s is not above luahook's %g s, so the client gives up first"
+    "the agent's timeout of %g s is not longer than luahook's %g s, so the agent gives up first"
   if most and most <= ours then
-    return complain(fault:format(waits, ours), ("add --timeout=%g to this line"):format(most - 1))
+    return complain(
+      fault:format(waits, ours),
+      ("add --timeout=%g to this hook entry"):format(most - 1)
+    )
   end
   local wanted = handlers.timeout(source, handler.event, handler.line.options)
   complain(
@@ -72,7 +75,8 @@ local function check_open(handler, kind, complain)
   local settings, mode = handler.source.settings, handler.line.options.on_failure
   local loops = kind.refusal == "resume" and settings.open
   local bars = kind.lenient and mode ~= "deny" and mode ~= "halt"
-  local effect = loops and "send the agent back for ever" or "bar the repair"
+  local effect = loops and "keep the agent working in an endless loop"
+    or "block you from repairing the setup"
   local fault = "if luahook is missing or killed, this hook would " .. effect
   local field = (loops or bars) and has(handler, settings.closed) and settings.closed.field
   if field then
@@ -103,14 +107,14 @@ return function(handler, guards, complain)
   end
   if line.skippable then
     complain(
-      "the shell may skip luahook or keep the event from it, so it would fail open",
-      "start the line with luahook"
+      "the shell may skip luahook or not pass it the event, so it would fail open",
+      "start the command with luahook"
     )
   end
   if line.masked then
     complain(
       "the shell hides luahook's answer or exit status, so it would fail open",
-      "end the line with luahook, and redirect nothing"
+      "end the command with luahook, and do not redirect its output"
     )
   end
   if

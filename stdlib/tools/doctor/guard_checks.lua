@@ -48,7 +48,7 @@ local function put(hook, name, trial, mode)
   event.permission_mode = mode
   local options = M.line_for(hook, event.hook_event_name, event.tool_name)
   if hook.own and not configuration.runs_on(hook.own, event.hook_event_name) then return nil end
-  if not options then return nil, "no entry gets " .. trial.about end
+  if not options then return nil, "no hook entry receives " .. trial.about end
   local report = probe.run(options, event, { code = trial.code })
   if not report then return nil end
   if report.failure then
@@ -59,7 +59,7 @@ local function put(hook, name, trial, mode)
   if reached then return "let by" end
   local cause = report.line
       and ("%s:%d ends the script before it"):format(report.script, report.line)
-    or ('the script ends before its use("%s"), or passes that by under some condition'):format(name)
+    or ('the script ends before its use("%s"), or skips it under some condition'):format(name)
   return nil, ("%s gets through, because %s"):format(trial.about, cause)
 end
 
@@ -95,7 +95,7 @@ local function prove(visit, hook, name, complain)
     )
   elseif fault then
     complain(
-      ("%s does not fire: %s"):format(name, fault),
+      ("%s has no effect: %s"):format(name, fault),
       ('put use("%s") first in the script, with its rules on'):format(name)
     )
   elseif unattended_fault then

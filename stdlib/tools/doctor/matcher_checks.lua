@@ -24,8 +24,8 @@ return function(event, matcher, complain)
   local valid, problem = pcall(matchers.test, matcher, kind, "")
   if not valid then
     return complain(
-      tostring(problem):gsub("^re: bad pattern", "the matcher is no valid regex:"),
-      "mend it"
+      tostring(problem):gsub("^re: bad pattern", "the matcher is not a valid regex:"),
+      "fix the regex"
     )
   end
   if kind.match ~= "tool_name" then return end
@@ -39,14 +39,16 @@ return function(event, matcher, complain)
     local proper = TOOLS[name:lower()]
     if name:find("^mcp__") and not name:find("^mcp__.+__.") then
       complain(
-        ("the matcher '%s' matches nothing: it is an exact name, and no tool's"):format(name),
+        ("the matcher '%s' matches nothing: it is an exact name, and no tool has that name"):format(
+          name
+        ),
         ("write %s__.*"):format(name:gsub("_+$", "")),
         matcher == name and name:gsub("_+$", "") .. "__.*" or nil
       )
     elseif proper and proper ~= name then
       local corrected = matcher:gsub("[%w_-]+", function(word) return TOOLS[word:lower()] end)
       complain(
-        ("the matcher '%s' matches nothing: case counts"):format(name),
+        ("the matcher '%s' matches nothing: matchers are case-sensitive"):format(name),
         "write " .. proper,
         corrected
       )

@@ -30,19 +30,23 @@ local function check_local(visit, handler, complain)
   local own = handler.source.settings.file("local", line.options.project) --[[@as string]]
   local fault
   if not filesystem.stat(line.options.project) then
-    fault = ("the hook cannot start: its project %s is gone"):format(line.options.project)
+    fault = ("the hook cannot start: its project %s no longer exists"):format(line.options.project)
   elseif line.given.project and pathname.resolve(handler.source.file) ~= pathname.resolve(own) then
-    fault = ("the line runs the policy of another project, %s"):format(line.options.project)
+    fault = ("the hook entry runs the policy of another project, %s"):format(line.options.project)
   elseif named or relative_path(line.given) and not (line.given.project or ""):find("^[/~]") then
     fault =
-      "if the client starts in a subfolder or a worktree, the script is not found, and the hook fails"
+      "if the agent starts in a subfolder or a worktree, the script is not found, and the hook \z
+        fails"
   end
   if not fault then return true end
   if upgrade.is_from_init(handler) or not given.scripts[1] then
     complain(fault, "run luahook init" .. visit:needs_init(handler))
     visit.outdated["local"] = handler.source.root
   else
-    complain(fault, "give --project the project's absolute path, and name the script from there")
+    complain(
+      fault,
+      "set --project to the project's absolute path, and make the script's path relative to it"
+    )
   end
   return false
 end
@@ -58,7 +62,8 @@ return function(visit, handler, complain)
     and not (given.project or ""):find("^[/~]")
     and relative_path(given)
   if not path then return true end
-  local fault = ("%s is relative, so each project supplies its own, or fails"):format(path)
-  complain(fault, "give its absolute path")
+  local fault = ("%s is relative, so it is looked up in each project, and the hook fails where it \z
+    is missing"):format(path)
+  complain(fault, "use its absolute path")
   return false
 end

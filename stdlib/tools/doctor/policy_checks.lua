@@ -23,11 +23,8 @@ local function check_config(visit, options)
   end
   for _, exception in ipairs(config.exceptions or {}) do
     if exceptions.has_expired(exception) then
-      local fault = "the exception to %s expired after %s, so the rule holds again"
-      complain(
-        fault:format(exception.rule, exception["until"]),
-        "remove it, or give it a later date"
-      )
+      local fault = "the exception to %s expired after %s, so the rule applies again"
+      complain(fault:format(exception.rule, exception["until"]), "remove it, or set a later date")
     end
   end
   for _, fault in
@@ -48,7 +45,9 @@ function M.run(visit)
     end
   end
   for _, exception in ipairs(personal.list()) do
-    visit:note(("You have lifted %s until %s."):format(exception.rule, personal.time(exception)))
+    visit:note(
+      ("You have turned off %s until %s."):format(exception.rule, personal.time(exception))
+    )
   end
   for _, exception in ipairs(personal.list(true)) do
     visit:note(

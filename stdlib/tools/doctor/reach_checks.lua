@@ -166,20 +166,20 @@ function M.run(visit, folder)
     switch_checks.agent(visit, agent, folder)
     check_parity(visit, own)
     if bare and agent ~= adapters.default and not borrows(visit, agent) then
-      local fault = ("%s has settings here, but runs no line for luahook, so it is unguarded"):format(
-        agent.title
-      )
+      local fault = ("%s has settings here, but no hook entry for luahook, so it is \z
+        unguarded"):format(agent.title)
       visit:about_file(bare)(fault, "run luahook init --agent=" .. name)
     end
     if judged and not prompted and agent ~= adapters.default then
-      local fault = "no line gets the prompts, so nobody could approve a call with its code"
+      local fault =
+        "no hook entry receives prompts, so you could not approve a call with an approval code"
       visit:about(judged)(fault, "run luahook init --agent=" .. name)
     end
   end
   if not visit.lines[1] and not visit.faults[1] then
     visit:complainer(console.harmless(folder))(
       "no hook runs luahook here, so the folder is unguarded",
-      "run doctor in the folder where the client starts, or run luahook init"
+      "run doctor in the folder where the agent starts, or run luahook init"
     )
   end
 end

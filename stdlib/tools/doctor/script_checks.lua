@@ -78,7 +78,7 @@ local function lacks_grant(hook, flag, complain)
     return complain(fault, fix:format(pack.name))
   end
   if not config or #scripts ~= 1 then
-    return complain(fault, ("add %s to this line"):format(flag))
+    return complain(fault, ("add %s to this hook entry"):format(flag))
   end
   local key, what = flag:match("^%-%-(.-)=(.*)")
   local name = pathname.basename(scripts[1])
@@ -105,7 +105,7 @@ local function check_halt(handler, name, complain)
     handlers.rewrite(plan, handler, terms)
   end
   local fault = ("if the run fails before %s, the model reads the output unmasked"):format(name)
-  complain(fault, ("add %s to this line"):format(Setup.HALT), line.head and repair or nil)
+  complain(fault, ("add %s to this hook entry"):format(Setup.HALT), line.head and repair or nil)
 end
 
 ---Runs some of an entry's scripts on its event.
@@ -133,8 +133,9 @@ local function check_run(visit, handler, script, starts, complain)
   local found = probe.event(options, event, matcher)
   probe.merge(hook.found, found)
   if found.failure then
-    local fault =
-      found.failure:gsub("^luahook: ", "the hook fails: "):gsub("%. A person must.*", "")
+    local fault = found.failure
+      :gsub("^luahook: ", "the hook fails: ")
+      :gsub("%. The agent cannot fix this.*", "")
     local other_event = script and not script.own.events and probe.text(options).acts_at_top
     complain(
       fault,
@@ -156,7 +157,7 @@ local function check_run(visit, handler, script, starts, complain)
     complain('"if" hides all other calls from a guard', 'remove "if"')
   end
   if guards and (script and script.own.background or options.background) then
-    complain("a guard runs in the background, where it can stop nothing", 'remove "background"')
+    complain("a guard runs in the background, where it cannot stop anything", 'remove "background"')
   end
   if guards and script and script.own.on_failure == "warn" and not options.dry_run then
     local fault = '%s has a guard, and "on-failure": "warn" would let a call through when it fails'
@@ -201,7 +202,7 @@ local function check_text(visit, hook, complain)
     hook.found.handled.PreToolUse = true
   end
   for _, fault in ipairs(hook.found.failure and {} or found.faults) do
-    complain("a script is at fault: " .. fault, "mend the script; luahook check finds this too")
+    complain("a script has an error: " .. fault, "fix the script; luahook check finds this too")
   end
   for _, flag in ipairs(tables.keys(found.missing)) do
     local there = visit:complainer(console.short(tostring(found.missing[flag])), hook.first.source)
@@ -262,9 +263,8 @@ local function check_events(visit, hook, complain)
     local kind = not hook.lines[event] and hook.first.source.agent.events[event]
     if kind and kind.replaces then
       visit:note(
-        ("No line runs on %s, which a script handles: there a hook takes over Git's work."):format(
-          event
-        )
+        ("A script handles %s, but it has no hook entry, because a hook on that event replaces \z
+          Git's own behaviour."):format(event)
       )
     elseif kind then
       lacks_entry(visit, hook, event, complain)

@@ -30,7 +30,7 @@ return function(visit, handler, complain)
 
   if fields.tool ~= "hook" then
     complain(
-      "the server has only the tool hook",
+      "the server's only tool is named hook",
       'write "tool": "hook"',
       handlers.setting(handler, "tool", "hook")
     )
@@ -44,7 +44,7 @@ return function(visit, handler, complain)
     )
   end
   if not servers.serves(handler.event) then
-    return complain("luahook mcp does not serve this event", "use a command hook for it")
+    return complain("luahook mcp does not support this event", "use a command hook for it")
   end
   local wanted, lacking = servers.input(handler.event), {}
   local input = type(fields.input) == "table" and fields.input or {}

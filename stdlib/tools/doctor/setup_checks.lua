@@ -44,7 +44,7 @@ local PROTECTIONS = {
     gives = function(name) return name == "guard-shell" end,
     needs = function(hook)
       local rewrites = hook.found.called.rewrite_input and hook.lines.PreToolUse
-      return rewrites and "rewrites input in an entry of its own, so no guard judges the result"
+      return rewrites and "rewrites input in an entry of its own, so no guard checks the result"
         or nil
     end,
     cure = "guard-shell",
@@ -102,8 +102,8 @@ local function check_separate(visit)
       and handler.source.scope ~= "managed"
     then
       visit:note(
-        ("Each script has its own entries, so they cannot see each other's results, and a \z
-        secret may go unmasked. Run luahook init%s to make them one."):format(
+        ("Each script has its own entries, so they cannot see each other's results, and a secret \z
+          may go unmasked. Run luahook init%s to merge them."):format(
           visit:needs_init(handler)
         )
       )

@@ -189,7 +189,7 @@ function M.result(job)
     result = M.failure(
       job.options,
       event,
-      ("the run ended without a whole answer (status %d)"):format(job.status)
+      ("the run ended without a complete answer (status %d)"):format(job.status)
     )
   end
   result.event, result.duration_ms = event, math.floor(job.seconds * 1e5) / 100

@@ -72,14 +72,14 @@ function M.add(plan, setup, operands, agents)
   end
   local added, defaults = scripts.add(plan, setup, operands)
   if defaults[1] and not is_new then
-    plan:note("Added what is on by default: %s.", table.concat(defaults, ", "))
+    plan:note("Added the default scripts: %s.", table.concat(defaults, ", "))
   end
   require_version(plan, setup)
 
   local list, handled = events.learn(plan, setup, added), {}
   for _, script in ipairs(list) do
     if script.failure then
-      error(script.failure:gsub("^luahook: ", ""):gsub(" A person must.*", ""), 0)
+      error(script.failure:gsub("^luahook: ", ""):gsub(" The agent cannot fix this.*", ""), 0)
     end
     tables.extend(handled, tables.keys(script.events))
   end
@@ -100,7 +100,7 @@ local function turn_off(plan, setup, operands)
   for _, operand in ipairs(operands) do
     local file = scripts.file_of(plan, setup, operand)
     if catalog[operand] and file == setup:script("policy") then
-      error(("%s has no script of its own: take its use() out of the policy"):format(operand), 0)
+      error(("%s has no script of its own: remove its use() from the policy"):format(operand), 0)
     end
     local section, is_listed = sections.of(plan, setup.config, file)
     if not is_listed then error(("%s does not list %s"):format(setup.config, section[2]), 0) end
@@ -120,7 +120,7 @@ end
 ---@param agents table<string, true>?
 function M.remove(plan, setup, operands, agents)
   if operands and agents then
-    error("all agents run the same scripts: give --agent or names, not both", 0)
+    error("all agents run the same scripts: pass --agent or script names, not both", 0)
   end
   local separate = false
   for _, handler in ipairs(setup:handlers(plan)) do

@@ -66,7 +66,7 @@ local function learn(plan, setup, script, is_new)
   sections.add_events(plan, setup.config, splice.within(section, "skip-events"), unfit)
   if next(unfit) then
     plan:note(
-      '%s fails on %s, so "skip-events" keeps it off there.',
+      '%s fails on %s, so that event is listed in its "skip-events".',
       result.name,
       table.concat(tables.keys(unfit), ", ")
     )

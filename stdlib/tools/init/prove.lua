@@ -73,10 +73,10 @@ return function(setup, list, saved)
       end
     end
     if changed and proven and proven[1] then
-      console.say("Seen to fire for %s: %s.", title, table.concat(proven, ", "))
+      console.say("Checked and working for %s: %s.", title, table.concat(proven, ", "))
     end
     if saved.after[target.file] and proven and target.settings.trust then
-      visit:note(("For %s, each person must %s"):format(title, target.settings.trust))
+      visit:note(("For %s, each user must %s"):format(title, target.settings.trust))
     end
   end
   visit:show()

@@ -101,7 +101,7 @@ function M.file_of(plan, setup, operand)
     return not filesystem.stat(file) and filesystem.stat(beside) and beside or file
   end
   if operand ~= "policy" and not catalog[operand] then
-    error(bundle.no_script(operand) .. "; a file's name ends in .lua or contains a /", 0)
+    error(bundle.no_script(operand) .. "; a script path must end in .lua or contain a /", 0)
   end
   local in_policy = operand ~= "policy" and catalog[operand].default == "policy"
   return setup:script(in_policy and not plan:text(setup:script(operand)) and "policy" or operand)

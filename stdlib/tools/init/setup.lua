@@ -103,7 +103,7 @@ function Setup:choose_targets(plan, named)
   end
   local other = tables.keys(wanted)[1]
   if other then
-    error(("%s has no local settings: leave out --local"):format(adapters.named(other).title), 0)
+    error(("%s has no local settings: omit --local"):format(adapters.named(other).title), 0)
   end
 end
 

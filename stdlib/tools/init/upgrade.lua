@@ -247,7 +247,7 @@ local function move(plan, setup, script, agents)
   sections.add_events(plan, setup.config, splice.within(section, "skip-events"), skipped)
   if next(skipped) then
     plan:note(
-      '%s had no entry for %s, so "skip-events" keeps it off there.',
+      '%s had no entry for %s, so that event is listed in its "skip-events".',
       section[2],
       table.concat(tables.keys(skipped), ", ")
     )

@@ -67,7 +67,7 @@ end
 function M.fault(config, name, record)
   local files = M.read(packs.folder(config, name))
   if M.digest(files) == record.digest then return nil end
-  local form = next(files) and "the files of the pack %s differ from its digest"
+  local form = next(files) and "the files of the pack %s do not match its recorded digest"
     or "the pack %s is missing"
   return form:format(name)
 end

@@ -52,11 +52,11 @@ function M.fetch(setup, wanted, scratch)
   local ok, config = pcall(packs.read, trial)
   if not ok then
     local fault = tostring(config):gsub(trial:gsub("%p", "%%%0") .. "/", "")
-    error(("the pack %s has a fault: %s"):format(wanted.name, fault), 0)
+    error(("the pack %s has an error: %s"):format(wanted.name, fault), 0)
   end
   for _, section in ipairs(config.scripts) do
     if section.run ~= false and not filesystem.stat(section.path) then
-      error(("the pack %s lists %s, and has no such file"):format(wanted.name, section.key), 0)
+      error(("the pack %s lists %s, but has no such file"):format(wanted.name, section.key), 0)
     end
   end
   local record = { source = fetch.public(wanted.source), ref = wanted.ref, commit = commit }
@@ -132,7 +132,7 @@ function M.show(proposal)
   for _, flag in ipairs(grants) do
     console.say("%s %s", console.paint("yellow", "new grant"), console.harmless(flag))
   end
-  if not grants[1] then console.say("It asks for no new grant.") end
+  if not grants[1] then console.say("It requests no new grants.") end
 end
 
 return M ---@lazy

@@ -157,7 +157,7 @@ local function save(name, old, new)
   local status, overtaken = filesystem.stat(target), false
   local ok, problem = filesystem.replace(target, new, nil, function(temporary)
     if status and status.owner ~= assert(filesystem.stat(temporary)).owner then
-      return nil, target .. ": it is another user's, and could not stay theirs"
+      return nil, target .. ": it belongs to another user, and its owner could not be preserved"
     end
     overtaken = not untouched()
     return not overtaken or nil
@@ -193,7 +193,9 @@ function Plan.carry_out(folder, make, rehearse)
     if not contested then break end
   end
   if lock then file.close(lock) end
-  if contested then error(contested .. " keeps changing, and is left as its writer has it.", 0) end
+  if contested then
+    error(contested .. " keeps being changed by another program, so it was not updated.", 0)
+  end
   return done
 end
 

@@ -36,7 +36,7 @@ function M.unfit(program)
     grace = 1,
   })
   local version = result and result.stdout:match("^luahook (%d+%.%d+%.%d+)")
-  if not version then return program .. " does not answer --version as luahook" end
+  if not version then return program .. " does not identify itself as luahook with --version" end
   if config.sortable(version) < config.sortable(starter.REQUIRES) then
     return ("%s is version %s"):format(program, version)
   end
@@ -56,7 +56,7 @@ function M.choose(project)
   local found = M.on_path()
   local cause = not found and "luahook is not on PATH" or found and M.unfit(found)
   if not cause then return "luahook" end
-  return own, ("%s, so the hooks name %s."):format(cause, own)
+  return own, ("%s, so the hook entries use %s."):format(cause, own)
 end
 
 return M ---@lazy

@@ -6,29 +6,34 @@ local splice = require("tools.settings.splice")
 local tables = require("base.tables")
 
 local ABOUT = {
-  ["$schema"] = "This schema.",
-  requires = "The oldest luahook that may read this file.",
-  options = "For every script.",
-  scripts = "The scripts to run, by their paths from this file's folder, with their options.",
-  rules = "The level of each rule, by its id. A key may have *. `luahook rules` lists them.",
-  exceptions = "Rules that are lifted until a date.",
+  ["$schema"] = "The path of this schema, for editors.",
+  requires = "The minimum version of luahook that this file needs.",
+  options = "Options and grants that apply to every script.",
+  scripts = "The scripts to run, with their options. Each path is relative to this file's folder.",
+  rules = "The level of each rule, by id. An id may contain * as a wildcard. `luahook rules` \z
+    lists them.",
+  exceptions = "Rules that are turned off until a given date.",
   packs = "The packs in packs/. `luahook pack` keeps this up to date.",
-  run = "false: the script keeps its grants, and does not run.",
-  background = "true: the script runs after the answer, and the agent does not wait for it.",
+  run = "If false, the script does not run, but keeps its grants.",
+  background = "If true, the script runs after luahook has answered, and the agent does not wait \z
+    for it.",
   events = "The only events that the script runs on.",
   ["skip-events"] = "Events that the script does not run on.",
-  ["on-failure"] = "What a failure does. The default is deny.",
-  asks = "deny: every ask is a denial. dialog: Gemini CLI asks with its own dialog.",
-  timeout = "The deadline, in seconds. The default is 5.",
-  ["max-memory"] = "The memory cap, in MiB. The default is 256.",
-  ["allow-run"] = "Programs: names on PATH, paths, or globs for paths in the project. * is all.",
-  ["allow-read"] = "Files and folders to read, besides the project. * is all.",
-  ["allow-write"] = "Files and folders to write. * is all.",
-  ["allow-env"] = "Variables for os.getenv. * is all.",
-  ["allow-export"] = "Variables for export_env. * is all.",
-  ["allow-net"] = "Hosts for http.request, as HOST or HOST:PORT. *.example.com is its subdomains. * is all.",
-  audit = "Log each run: true, or the log's path from the project.",
-  ["dry-run"] = "Enforce nothing, and say what would have happened.",
+  ["on-failure"] = "What happens when a script fails. The default is deny.",
+  asks = 'How to handle ask(). "deny" turns every ask into a denial. "dialog" uses Gemini CLI\'s \z
+    own dialog.',
+  timeout = "The time limit, in seconds. The default is 5.",
+  ["max-memory"] = "The memory limit, in MiB. The default is 256.",
+  ["allow-run"] = "Programs that scripts may run: names on PATH, paths, or globs for paths in the \z
+    project. * allows all.",
+  ["allow-read"] = "Files and folders outside the project that scripts may read. * allows all.",
+  ["allow-write"] = "Files and folders that scripts may write. * allows all.",
+  ["allow-env"] = "Environment variables that scripts may read with os.getenv. * allows all.",
+  ["allow-export"] = "Environment variables that scripts may set with export_env. * allows all.",
+  ["allow-net"] = "Hosts that http.request may reach, as HOST or HOST:PORT. *.example.com allows \z
+    its subdomains, and * allows all.",
+  audit = "Whether to log each run: true, or the path of the log, relative to the project.",
+  ["dry-run"] = "Enforce nothing, and report what would have happened.",
 }
 
 local TYPES = {

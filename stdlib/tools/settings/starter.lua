@@ -3,11 +3,11 @@
 local M = {}
 
 M.POLICY = [[
--- What the agent may do here. Check a change with `luahook test`, and see a verdict with
+-- This script decides what the agent may do. Test your changes with `luahook test`, or try one call:
 -- `luahook try .claude/%s --bash 'git reset --hard'`.
 
 %s
--- Rules of your own go here, and their grants in %s. After handling another event, run
+-- Add your own rules here, and their grants in %s. If you handle a new event, run
 -- `luahook init` to register it.
 --
 -- on("PreToolUse", function()
@@ -22,7 +22,7 @@ local t = require("testing")
 
 local policy = t.hook("%s")
 
-t.case("everyday work goes through", function()
+t.case("everyday commands are not stopped", function()
   t.silent(policy(t.bash("git status")))
 end)
 ]]
@@ -31,13 +31,13 @@ end)
 M.CASES = {
   ["guard-shell"] = [[
 
-t.case("uncommitted work is safe", function()
+t.case("uncommitted work is protected", function()
   t.denies(policy(t.bash("git reset --hard")), "uncommitted")
 end)
 ]],
   ["protect-files"] = [[
 
-t.case("secrets stay unread", function()
+t.case("secrets cannot be read", function()
   t.denies(policy(t.read(".env")))
   t.denies(policy(t.bash("cat .env")))
 end)

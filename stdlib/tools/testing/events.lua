@@ -45,7 +45,7 @@ local function object_in(text, what)
   local value, problem = json.decode(text)
   if json.type(value) == "object" then return value end
   error(
-    ("%s: %s"):format(what, problem and "not usable JSON: " .. problem or "not a JSON object"),
+    ("%s: %s"):format(what, problem and "not valid JSON: " .. problem or "not a JSON object"),
     0
   )
 end
@@ -78,11 +78,11 @@ local function subject_of(given)
   end
   for detail, flag in pairs(DETAILS) do
     if given[detail] and not given[flag] then
-      error(("--%s goes with --%s"):format(detail, flag), 0)
+      error(("--%s requires --%s"):format(detail, flag), 0)
     end
   end
   if subjects[2] or not subjects[1] and not given.event then
-    error("give one of --bash, --read, --write, --edit, --tool and --prompt, or --event", 0)
+    error("pass one of --bash, --read, --write, --edit, --tool and --prompt, or --event", 0)
   end
   return subjects[1]
 end

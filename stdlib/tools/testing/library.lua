@@ -252,7 +252,9 @@ end
 ---@param part string?
 local function expect_verdict(wanted, result, part)
   check.expect(result, "table", "the result")
-  if not result.verdict then check.misuse("this is no result: pass the event to a hook first") end
+  if not result.verdict then
+    check.misuse("this is not a result: pass the event to a hook first")
+  end
   local found, said =
     result.failure and "a failure" or result.verdict, result.failure or result.reason
   if found == wanted and (not part or (said or ""):find(part, 1, true)) then return end

@@ -115,7 +115,8 @@ function M.verify(snapshot, force)
       error(form:format(snapshot.id, saved.path), 0)
     elseif status and status.mtime > finished and not force then
       local form =
-        "snapshot %s may be damaged: its copy of %s was changed later. --force restores it anyway"
+        "snapshot %s may be damaged: its copy of %s was modified after it was saved. --force \z
+          restores it anyway"
       error(form:format(snapshot.id, saved.path), 0)
     end
   end

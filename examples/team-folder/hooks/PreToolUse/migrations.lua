@@ -4,6 +4,6 @@ local path = require("path")
 
 for _, edit in ipairs((require("tool").edits())) do
   if edit.kind ~= "create" and path.matches(edit.from or edit.path, "migrations/*.sql") then
-    deny("A migration that exists may have been applied. Add a new one.")
+    deny("This migration may already have been applied. Add a new one instead.")
   end
 end

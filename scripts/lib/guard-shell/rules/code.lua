@@ -53,7 +53,7 @@ return {
       id = "code.download",
       level = "ask",
       when = function(call) return downloads(sources(call.command)) end,
-      why = "it runs a download that nobody has read",
+      why = "it runs downloaded code that nobody has reviewed",
       instead = "Save it to a file, read it, and then run that.",
     },
     {
@@ -68,19 +68,19 @@ return {
           or downloads(sources(command))
         )
       end,
-      why = "the program that it runs cannot be told from the text",
-      instead = "A literal name needs no approval.",
+      why = "the program that it runs cannot be determined from the command",
+      instead = "Write out the program's name so that it can be checked.",
     },
     {
       id = "code.fork-bomb",
       when = function(call)
         return call.command.recursive and call.command.stdin and not call.command.argv[2]
       end,
-      why = "it is a function that pipes into itself without end",
+      why = "it is a fork bomb (a function that pipes into itself forever)",
     },
     -- guard-shell.lua reports these for the call as a whole.
-    { id = "code.unparsed", level = "ask", why = "it does not parse" },
-    { id = "code.too-large", level = "ask", why = "it is too large to judge in time" },
+    { id = "code.unparsed", level = "ask", why = "it cannot be parsed" },
+    { id = "code.too-large", level = "ask", why = "it is too large to check in time" },
     { id = "code.powershell", level = "ask", why = "guard-shell cannot read PowerShell" },
   },
 }

@@ -169,7 +169,7 @@ return {
       match = "redis-cli",
       when = sends([[(?im)^\s*(flush(?:all|db))\b]]),
       why = "it deletes every key",
-      instead = "Delete the particular keys.",
+      instead = "Delete only the specific keys.",
     },
     {
       id = "databases.reset",

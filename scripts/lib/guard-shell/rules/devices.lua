@@ -30,7 +30,7 @@ return {
       in_scripts = true,
       match = { FORMATS, "cryptsetup luksFormat|luksErase|erase|reencrypt", "pvcreate" },
       when = on_device,
-      why = "it formats a device, which destroys all that is on it",
+      why = "it formats a device, which destroys everything on it",
       instead = "Format an image file, or leave this to the user.",
     },
     {
@@ -59,7 +59,7 @@ return {
       in_scripts = true,
       match = { "ddrescue|flashcp|partclone|ntfsclone", "qemu-img convert", "bmaptool copy" },
       when = onto_device,
-      why = "it copies an image over a device, which destroys all that is on it",
+      why = "it copies an image over a device, which destroys everything on it",
       instead = USER,
     },
     {
@@ -81,7 +81,7 @@ return {
       when = function(call)
         return call.command.program ~= "lvresize" or not tostring(call.flags["-L"]):find("^%+")
       end,
-      why = "it can shrink a volume below the data on it",
+      why = "it can shrink a volume to less than the size of its data",
     },
     {
       id = "devices.partition",

@@ -66,7 +66,7 @@ end
 
 local VITAL = "root|system|home|project|git"
 local ELSEWHERE = "outside|system-file|critical|dotfile"
-local BY_NAME = "Name the particular files inside the project, or leave this to the user."
+local BY_NAME = "Name the specific files inside the project, or leave this to the user."
 
 ---@type guard.Family
 return {
@@ -81,15 +81,15 @@ return {
     {
       id = "files.delete-outside",
       when = does("delete", ELSEWHERE .. "|device"),
-      why = "it deletes a tree outside the project and the temp folders",
+      why = "it deletes a directory tree outside the project and the temp folders",
       instead = "Leave this to the user.",
     },
     {
       id = "files.delete-unknown",
       level = "ask",
       when = does("delete|sweep", "unknown"),
-      why = "it deletes a tree whose path cannot be told from the command",
-      instead = "A literal path needs no approval.",
+      why = "it deletes a directory tree whose path cannot be determined from the command",
+      instead = "Write out the path so that it can be checked.",
     },
     {
       id = "files.delete-shared",
@@ -102,7 +102,7 @@ return {
       id = "files.delete-repository",
       level = "ask",
       when = takes_repository,
-      why = "it deletes another repository or a worktree, with the work that is only there",
+      why = "it deletes another repository or a worktree, including work that exists only there",
       instead = "`git worktree remove` refuses if there are changes.",
     },
     {
@@ -110,14 +110,14 @@ return {
       level = "ask",
       match = "create-*|vue|giget",
       when = does("delete", "inside|git"),
-      why = "it deletes what is in the folder before it makes a new project there",
+      why = "it empties the folder before creating a new project there",
       instead = "Make the project in a new folder.",
     },
     {
       id = "files.sweep-outside",
       level = "ask",
       when = does("sweep", VITAL .. "|" .. ELSEWHERE),
-      why = "it deletes the files that it selects outside the project's working files",
+      why = "it deletes matching files outside the project's working files",
     },
     {
       id = "files.move-vital",
@@ -128,7 +128,8 @@ return {
     {
       id = "files.own-vital",
       when = does("own", VITAL),
-      why = "it changes every mode or owner in a system folder, the home folder, the project or .git",
+      why = "it recursively changes permissions or owners in a system folder, the home folder, \z
+        the project or .git",
       instead = BY_NAME,
     },
     {
@@ -143,7 +144,7 @@ return {
       level = "ask",
       match = "dd",
       when = does("overwrite", "unknown"),
-      why = "its output may be a device, and cannot be told from the command",
+      why = "its output may be a device, and cannot be determined from the command",
     },
     {
       id = "files.change-system",
@@ -163,14 +164,14 @@ return {
       level = "ask",
       match = "chmod 777|0777|000|0000|a+rwx|a=rwx|ugo+rwx|a-rwx -R",
       when = does("own", ELSEWHERE),
-      why = "it gives a whole tree outside the project to everyone, or to nobody",
-      instead = "Set the mode of the files that need it.",
+      why = "it makes a directory tree outside the project accessible to everyone, or to nobody",
+      instead = "Change permissions only on the files that need it.",
     },
     {
       id = "files.too-many",
       level = "ask",
       when = function(call) return targets(call) and not call.whole end,
-      why = "it names too many files to judge in time",
+      why = "it names too many files to check in time",
     },
     {
       id = "files.shred",

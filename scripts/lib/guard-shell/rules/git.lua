@@ -45,7 +45,7 @@ return {
       id = "git.reset-hard",
       match = "git reset --hard",
       unless = throwaway,
-      why = "it discards all uncommitted changes for good",
+      why = "it permanently discards all uncommitted changes",
       instead = STASH .. " `git reset --keep` moves the branch without losing any.",
     },
     {
@@ -55,8 +55,8 @@ return {
         return call.flags["-f"] ~= nil or settings(call, "requireforce")[1] ~= nil
       end,
       unless = throwaway,
-      why = "it deletes untracked files, which Git cannot bring back",
-      instead = "`git clean -n` lists them; remove by name those that should go.",
+      why = "it deletes untracked files, which Git cannot restore",
+      instead = "`git clean -n` lists them. Remove the unwanted ones by name.",
     },
     {
       id = "git.discard-all",
@@ -66,7 +66,7 @@ return {
           or call.subcommand[1] ~= "switch" and discards().is_all(discards().paths(call))
       end,
       unless = throwaway,
-      why = "it discards all uncommitted changes for good",
+      why = "it permanently discards all uncommitted changes",
       instead = STASH,
     },
     {
@@ -133,7 +133,7 @@ return {
       when = function(call)
         return (call.flags["-f"] or call.flags["--mirror"] or refspec(call, "^%+.")) ~= nil
       end,
-      why = "it overwrites commits on the remote, other people's too",
+      why = "it overwrites commits on the remote, including other people's",
       instead = "`--force-with-lease` refuses if the remote has moved.",
     },
     {
@@ -150,7 +150,7 @@ return {
       match = "git stash clear",
       unless = throwaway,
       why = "it destroys every stash",
-      instead = "`git stash list` shows them; drop by name the ones that should go.",
+      instead = "`git stash list` shows them. Drop the unwanted ones by name.",
     },
     {
       id = "git.stash-drop",
@@ -178,8 +178,8 @@ return {
       id = "git.expire-reflog",
       match = "git reflog expire|delete|drop",
       unless = throwaway,
-      why = "it destroys the record from which lost commits are recovered",
-      instead = "Git expires it by itself.",
+      why = "it destroys the reflog, which is needed to recover lost commits",
+      instead = "Git expires old entries automatically.",
     },
     {
       id = "git.prune",
@@ -191,7 +191,7 @@ return {
           or call.flags["--prune"] == "all"
       end,
       unless = throwaway,
-      why = "it destroys unreachable commits at once",
+      why = "it destroys unreachable commits immediately",
       instead = "A plain `git gc` keeps the recent ones.",
     },
     {
@@ -213,7 +213,7 @@ return {
       end,
       unless = throwaway,
       why = "it skips the repository's hooks",
-      instead = "Mend what the hooks report.",
+      instead = "Fix the problems that the hooks report.",
     },
     {
       id = "git.unknown",
@@ -223,7 +223,7 @@ return {
           if word.text == call.subcommand[1] then return not word.known end
         end
       end,
-      why = "its subcommand cannot be told from the text",
+      why = "its subcommand cannot be determined from the command",
     },
   },
 }

@@ -29,7 +29,7 @@ local function publishes(effects, command)
   return false
 end
 
-local USER = "Show the user what would go, and leave this to them."
+local USER = "Show the user what would be deleted, and leave this to them."
 
 ---@type guard.Family
 return {
@@ -43,7 +43,7 @@ return {
         "serverless remove",
       },
       why = "it destroys all the resources that it manages",
-      instead = "`terraform plan -destroy` and its kind show what would go.",
+      instead = "`terraform plan -destroy` and similar commands show what would be deleted.",
     },
     {
       id = "infrastructure.unreviewed",
@@ -66,7 +66,7 @@ return {
           and (answered or call.command.stdin or call.command.program == "pulumi")
           and true
       end,
-      why = "it changes live resources by a plan that nobody has seen",
+      why = "it changes live resources using a plan that nobody has reviewed",
       instead = "Save a plan, show it, and apply that.",
     },
     {
@@ -77,7 +77,7 @@ return {
         "terraform|tofu workspace delete",
         "pulumi stack rm",
       },
-      why = "it drops the record of live resources",
+      why = "it deletes the state that tracks live resources",
     },
     {
       id = "infrastructure.kubernetes-data",
@@ -137,7 +137,7 @@ return {
         "gcloud storage rm -r|--recursive",
         "rclone purge",
       },
-      why = "it deletes a bucket, or a whole tree in one",
+      why = "it deletes a bucket, or a whole folder in a bucket",
       instead = USER,
     },
     {
@@ -179,7 +179,7 @@ return {
       level = "ask",
       match = { "gh release|issue|gist|secret|project|codespace delete", "gh api -X" },
       when = function(call) return tostring(call.flags["-X"] or "delete"):lower() == "delete" end,
-      why = "it deletes something on GitHub for good",
+      why = "it permanently deletes something on GitHub",
     },
   },
 }

@@ -63,7 +63,7 @@ return {
       id = "system.power",
       level = "ask",
       match = { "shutdown|reboot|poweroff|halt !-c", "systemctl poweroff|reboot|halt", "init 0|6" },
-      why = "it stops the machine, and all unsaved work with it",
+      why = "it shuts down the machine, which loses all unsaved work",
     },
     {
       id = "system.kill-all",
@@ -72,7 +72,7 @@ return {
       when = function(call)
         return #call.command.argv > 2 and call.command.argv[#call.command.argv] == "-1"
       end,
-      why = "it ends every process of the user",
+      why = "it ends all of the user's processes",
       instead = "End the process by its id.",
     },
     {
@@ -81,8 +81,9 @@ return {
       match = "pkill|killall|kill|taskkill",
       when = kills_by_name,
       unless = function(call) return call.command.remote == true end,
-      why = "it ends every process of that name, other projects' and perhaps the agent's own",
-      instead = "End the process by its id, or by a pattern that fits only it.",
+      why = "it ends every process with that name, including those of other projects and perhaps \z
+        the agent itself",
+      instead = "End the process by its id, or by a pattern that matches only that process.",
     },
     {
       id = "system.remove-account",
