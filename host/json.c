@@ -1,6 +1,6 @@
 /*
 ** lua-cjson, and one pass over the text that makes up for what it lacks. The
-** pass finds where the value ends, applies the limits, mends lone surrogates,
+** pass finds where the value ends, applies the limits, repairs lone surrogates,
 ** and writes [] as ["\xFF"], since cjson gives [] and {} the same table. It also
 ** lifts out very long strings, which cjson would copy twice and byte by byte, and
 ** leaves "\xFF1", "\xFF2"... stdlib/base/json.lua takes these marks out again.
@@ -128,7 +128,7 @@ static bool at_surrogate(const char *p, const char *end, const char *digits) {
          isxdigit((unsigned char)p[5]);
 }
 
-static void mend_surrogates(char *p, const char *end) {
+static void repair_surrogates(char *p, const char *end) {
   while (p < end && (p = memchr(p, '\\', (size_t)(end - p))) != NULL && end - p >= 6) {
     if (at_surrogate(p, end, "89ab") && at_surrogate(p + 6, end, "cdef"))
       p += 6;
@@ -148,7 +148,7 @@ static int finish(lua_State *L, Scan *s) {
     return 2;
   }
   if (size >= strlen(BOM) && memcmp(text, BOM, strlen(BOM)) == 0) memset(text, ' ', strlen(BOM));
-  if (s->surrogates) mend_surrogates(text, text + size);
+  if (s->surrogates) repair_surrogates(text, text + size);
   luaL_pushresult(&s->out);
   return 1;
 }

@@ -60,7 +60,7 @@ void memory_set_cap(size_t bytes) {
   cap = bytes;
 }
 
-/* Ends the run if a refusal stands. No pcall can catch this. */
+/* Ends the run if there has been a refusal. No pcall can catch this. */
 void memory_check(void) {
   if (refused != 0)
     answer_fail(over_the_cap ? "out of memory (over --max-memory)" : "out of memory");

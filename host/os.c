@@ -126,7 +126,8 @@ static int l_executable(lua_State *L) {
  * two processes can share. */
 static int l_random(lua_State *L) {
   lua_Integer bits;
-  if (getentropy(&bits, sizeof bits) != 0) return luaL_error(L, "cannot get random bytes from the system");
+  if (getentropy(&bits, sizeof bits) != 0)
+    return luaL_error(L, "cannot get random bytes from the system");
   lua_pushinteger(L, bits);
   return 1;
 }

@@ -1,5 +1,5 @@
--- Spares the user a dialog for a call that provably is read-only, inside the project. It says nothing
--- about any other, and it answers only where the agent was about to ask.
+-- Spares the user a dialog for a call that is provably read-only, inside the project. It says
+-- nothing about any other, and it answers only where the agent was about to ask.
 --
 --   use("approve-safe", {
 --     commands = { "make test", "go test *" },

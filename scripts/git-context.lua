@@ -1,5 +1,5 @@
 -- Tells the model the branch, the changes and the recent commits: at start, on resume and after
--- compaction. The client replays the text on resume, so it carries its time. Needs --allow-run=git.
+-- compaction. The agent replays the text on resume, so it carries its time. Needs --allow-run=git.
 --
 --   use("git-context", { commits = 5, changes = 20 })
 

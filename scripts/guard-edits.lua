@@ -2,7 +2,7 @@
 -- tool makes it. A line that was there already is no finding.
 --
 --   use("guard-edits", { rules = {
---     { files = "*.{ts,tsx}", adds = "@ts-ignore", why = "Mend the type instead." },
+--     { files = "*.{ts,tsx}", adds = "@ts-ignore", why = "Fix the type instead." },
 --     { files = "*.test.js", matches = [[\b(it|describe)\.(only|skip)\(]] },
 --     { files = "tests/", deletes = true, level = "ask" },
 --   } })
@@ -114,15 +114,16 @@ local resolutions = {}
 ---@return boolean
 local function covers(rule, p)
   local resolved = resolutions[p] or p
-  local fits = path.matches(p, rule.files) or resolved ~= p and path.matches(resolved, rule.files)
-  return fits and not scratch.holds(resolved)
+  local is_match = path.matches(p, rule.files)
+    or resolved ~= p and path.matches(resolved, rule.files)
+  return is_match and not scratch.holds(resolved)
 end
 
 ---@param line string
 ---@return string
 local function trimmed(line) return line:match("%S.*%S") or line:match("%S") or "" end
 
----The first added line that fits, but for those that were only indented anew.
+---The first added line that matches, but for those that were only indented anew.
 ---@param rule guard.EditRule
 ---@param edit tool.Edit
 ---@return string?

@@ -1,5 +1,5 @@
 -- The agent that a hook runs under. A script needs this only for what is particular to one: events
--- come in one dialect, and a verb that the agent lacks has a substitute.
+-- come in one dialect, and a verb that the agent lacks has a fallback.
 
 local adapters = require("agents.adapters")
 local check = require("base.check")
@@ -18,15 +18,15 @@ end
 
 ---@class agent
 ---@field name "claude"|"codex"|"gemini"|"copilot"|"cursor"|"vscode"|"devin"|"grok"
----@field title string its name for people, such as "Gemini CLI"
----@field raw table the payload as it came
+---@field title string its display name, such as "Gemini CLI"
+---@field raw table the payload as the agent sent it
 local agent = { name = run.agent.name, title = run.agent.title }
 
 -- In the background the payload is masked, so a copy is made for each event table.
 local raw = run.once(function() return json.copy(run.payload) end)
 setmetatable(agent, { __index = function(_, name) return name == "raw" and raw() or nil end })
 
----Whether the agent itself carries a verb on this event, with no substitute.
+---Whether the agent supports a verb on this event natively, without a fallback.
 ---@param verb string
 ---@return boolean
 function agent.can(verb)

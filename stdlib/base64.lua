@@ -31,14 +31,14 @@ local function decode_group(letters)
   return (">I3"):pack(bits):sub(1, #letters - 1)
 end
 
----On one line, with padding.
+---Encodes text as Base64, on one line and with padding.
 ---@param text string
 ---@return string
 function base64.encode(text)
   return (check.expect(text, "string", "base64.encode: the text"):gsub("..?.?", encode_group))
 end
 
----It also takes line breaks, missing padding and the alphabet for URLs.
+---Decodes Base64. It accepts line breaks, missing padding and the URL-safe alphabet.
 ---@param text string
 ---@return string? bytes nil if the text is not Base64
 ---@return string? message

@@ -19,7 +19,7 @@ local function plain(text)
 end
 
 ---@param what { title: string?, body: string? } the title defaults to the agent's name
----@return true? ok nil where there is no desktop
+---@return true? ok nil if there is no desktop
 ---@return string? message
 function desktop.notify(what)
   check.expect(what, "table", "desktop.notify: the notification")

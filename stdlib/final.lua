@@ -58,15 +58,15 @@ end
 ---@overload fun(events: luahook.EventName|luahook.EventName[], handler: fun(event: luahook.Event))
 function final.on(events, matcher, handler) add_handler(nil, events, matcher, handler) end
 
----Like `final.on`, but after all of those handlers, so only if no guard has denied the call. These
----handlers run in the order in which they were added, and can read the module `verdict`.
+---Like `final.on`, but runs after all of its handlers, and only if no guard has denied the call.
+---These handlers run in the order in which they were added, and can use the `verdict` module.
 ---@param events luahook.EventName|luahook.EventName[]
 ---@param matcher string exact names joined by `|`, or a regex
 ---@param handler fun(event: luahook.Event)
 ---@overload fun(events: luahook.EventName|luahook.EventName[], handler: fun(event: luahook.Event))
 function final.last(events, matcher, handler) add_handler(true, events, matcher, handler) end
 
----Has `work` called after the answer has gone out, like a background script. The agent does not
+---Calls `work` after luahook has answered the agent, like a background script. The agent does not
 ---wait for it, and its event has credentials masked.
 ---@param work fun(event: luahook.Event)
 function final.later(work)
@@ -95,8 +95,8 @@ local function mask_texts(mask)
   texts.set(run.verdict, found)
 end
 
----Has `mask` called last of all, even after a denial, a halt or a failure: with the tool's final
----output, and with each reason, context and message of any script. It returns the value to send
+---Calls `mask` last of all, even after a denial, a halt or a failure. It receives the tool's final
+---output, and each reason, context and message of any script. It returns the value to send
 ---instead, or nil to keep it. If it fails on the output, the agent is halted.
 ---@param mask fun(value: any, what: "output"|"text"): any
 function final.mask(mask)

@@ -53,9 +53,9 @@ local function lines_of(name, backwards)
   end
 end
 
----Iterates over a file's lines, without their endings, holding little of it in memory.
+---Iterates over a file's lines, without their line endings. It does not load the whole file.
 ---@param p string
----@param options { reverse: boolean? }? from the end, as for a transcript
+---@param options { reverse: boolean? }? `reverse` starts from the last line
 ---@return (fun(): string?)? next_line
 ---@return string? message
 function fs.lines(p, options)
@@ -67,7 +67,7 @@ function fs.lines(p, options)
   )
 end
 
----Creates or replaces a file at one stroke, keeping its mode.
+---Creates or replaces a file atomically, keeping its permissions.
 ---@param p string
 ---@param text string
 ---@return true? ok
@@ -108,8 +108,9 @@ local function readable(p)
   return resolved ~= nil and grants.allows_path("read", resolved)
 end
 
----The paths that match a shell's glob, with `{a,b}`, and `**` for any number of folders. The folder
----that it starts from must be granted, and what a symlink leads out of the grants is left out.
+---The paths that match a shell glob. It supports `{a,b}`, and `**` for any number of folders. The
+---folder that it starts from must be granted, and paths that a symlink leads outside the grants are
+---omitted.
 ---@param pattern string
 ---@return string[] paths absolute and sorted
 function fs.glob(pattern)
@@ -126,8 +127,9 @@ function fs.glob(pattern)
   return tables.keys(found)
 end
 
----The nearest file or folder of one of these names, from a folder upward, as far as the grants go.
----@param names string|string[] in each folder, the first that is there counts
+---Searches upward for the nearest file or folder with one of these names, as far as the grants
+---allow.
+---@param names string|string[] in each folder, the first name that exists is used
 ---@param from string? a folder or a file; default: the event's `cwd`
 ---@return string? path absolute
 function fs.find_up(names, from)
@@ -142,7 +144,7 @@ function fs.find_up(names, from)
   end
 end
 
----Makes a folder, and any that are missing above it.
+---Creates a folder, and any missing parent folders.
 ---@param p string
 ---@return true? ok
 ---@return string? message
@@ -172,7 +174,7 @@ end
 ---@field owner integer
 ---@field group integer
 
----Follows symlinks, and needs no grant.
+---Information about a file. It follows symlinks, and needs no grant.
 ---@param p string
 ---@return fs.Status? status
 ---@return string? message

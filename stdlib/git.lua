@@ -121,7 +121,7 @@ function git.tracks(p)
   return indexed()[project.absolute(check.expect(p, "string", "git.tracks: the path"))] ~= nil
 end
 
----Whether Git has these files as they are now, going by the sizes and times in its index.
+---Whether Git has the current contents of these files, judging by the sizes and times in its index.
 ---@param paths string[]
 ---@return boolean
 function git.has(paths)
@@ -144,8 +144,9 @@ local OPEN_SETTINGS = {
   "^branch%..*%.pushremote$", "^remote%.pushdefault$", "^remote%..*%.push$", "^remote%..*%.mirror$",
 }
 
----The values of a setting that says what a command means, the one in force last.
----@param key string an alias, the user's name, or one that says where a push goes; in Git's lower case
+---The values of a Git setting that affects what a command does. The last value is the one in
+---effect.
+---@param key string an alias, the user's name, or a setting for where a push goes; in lower case, as Git lists it
 ---@param folder string?
 ---@return string[]? values
 ---@return string? message

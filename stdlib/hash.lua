@@ -17,7 +17,7 @@ end
 ---@return string
 function hash.sha256(text) return sha256(check.expect(text, "string", "hash.sha256: the text")) end
 
----The signature that webhooks use, by RFC 2104.
+---HMAC-SHA256 (RFC 2104), which webhooks use for signatures.
 ---@param key string
 ---@param text string
 ---@return string

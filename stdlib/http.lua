@@ -20,7 +20,7 @@ local http = {}
 
 ---@class http.Response
 ---@field status integer
----@field headers table<string, string> by their names in lower case
+---@field headers table<string, string> keyed by lower-case name
 ---@field body string
 
 local OPTIONS = {
@@ -80,7 +80,7 @@ local function headers_of(given)
   return headers
 end
 
----Makes one request, and follows no redirect. Any status is a response.
+---Makes one request, without following redirects. An error status is returned like any other.
 ---@param options http.Options
 ---@return http.Response? response nil if there is none, or it is over 4 MiB
 ---@return string? message

@@ -5,7 +5,7 @@ local codec = require("base.json")
 
 local json = {}
 
----JSON's null. Unlike nil it can stand in a table, and it is true in a condition.
+---JSON's null. Unlike nil, it can be stored in a table, and it is true in a condition.
 ---@type lightuserdata
 json.null = codec.null
 
@@ -16,7 +16,8 @@ function json.array(list)
   return codec.array(check.expect(list, "table?", "json.array: the list") or {})
 end
 
----One line of valid UTF-8, with sorted keys. Raises on what JSON cannot hold.
+---Encodes a value as one line of valid UTF-8, with sorted keys. Raises an error for a value that
+---JSON cannot represent.
 ---@param value any
 ---@return string
 function json.encode(value) return codec.encode(value) end

@@ -15,12 +15,12 @@ local FIRST_PLAIN = "^[!~/*?.]*([^*?/[\\{]*)"
 ---@return string
 local function checked(value) return check.expect(value, "string", "a path") end
 
----Drops `.`, doubled and trailing slashes, and folds `..`, by the text alone.
+---Removes `.` and doubled or trailing slashes, and resolves `..`, without looking at the disk.
 ---@param p string
 ---@return string
 function path.normalise(p) return pathname.normalise(checked(p)) end
 
----Joins and normalises. An absolute part starts afresh.
+---Joins and normalises paths. An absolute part discards the parts before it.
 ---@param ... string
 ---@return string
 function path.join(...)
@@ -40,13 +40,13 @@ function path.basename(p) return pathname.basename(checked(p)) end
 function path.dirname(p) return pathname.dirname(checked(p)) end
 
 ---@param p string
----@return string? # without its dot; a leading dot starts no extension
+---@return string? # without its dot; a leading dot does not start an extension
 function path.extension(p) return path.basename(p):match("^.+%.([^.]+)$") end
 
 ---The absolute path with every symlink followed. Its last parts need not exist.
 ---@param p string
 ---@param base string? default: the project
----@return string? resolved nil if the links go round in a loop
+---@return string? resolved nil if the symlinks form a loop
 ---@return string? message
 function path.resolve(p, base)
   local resolved = pathname.resolve(project.absolute(checked(p), base and project.absolute(base)))
@@ -54,7 +54,7 @@ function path.resolve(p, base)
   return nil, p .. ": Too many levels of symbolic links"
 end
 
----The way from `base` to `p`, by the text alone.
+---The relative path from `base` to `p`, without looking at the disk.
 ---@param p string
 ---@param base string? default: the project
 ---@return string
@@ -62,7 +62,7 @@ function path.relative(p, base)
   return pathname.relative(project.absolute(checked(p)), project.absolute(base or "."))
 end
 
----Whether `p` is `folder` or lies below it, once symlinks are resolved.
+---Whether `p` is `folder` or is inside it, once symlinks are resolved.
 ---@param p string
 ---@param folder string? default: any root of the project
 ---@return boolean
@@ -74,23 +74,23 @@ function path.inside(p, folder)
   return false
 end
 
----Takes what an exemption frees out of the heights at which a path is held. One that ends in a
----pattern for names, like `*.example`, does not speak for what lies below a folder that it fits.
+---Removes the exempted heights from those at which a path matches. An exemption that ends in a
+---pattern for names, like `*.example`, does not cover the contents of a folder that it matches.
 ---@param held table<integer, true>
----@param freed table<integer, true>
+---@param exempted table<integer, true>
 ---@param pattern string
-local function exempt(held, freed, pattern)
+local function exempt(held, exempted, pattern)
   local last = pathname.basename(pattern)
   local names_a_place = pattern:sub(-1) == "/" or last:find("^%*+$") or not last:find("[*?[]")
-  local all = freed[0] or next(freed) and names_a_place
+  local all = exempted[0] or next(exempted) and names_a_place
   for height in pairs(held) do
-    if all or freed[height] then held[height] = nil end
+    if all or exempted[height] then held[height] = nil end
   end
 end
 
----Whether a path matches gitignore-style globs, of which the last that fits decides.
+---Whether a path matches gitignore-style globs. The last glob that matches decides.
 ---`!glob` exempts, `~/glob` starts at home, `//glob` at the root, and any other with a
----slash before its end at the project. A folder that matches takes all below it along.
+---slash before its end at the project. If a folder matches, so does everything in it.
 ---@param p string
 ---@param globs string|string[] they may have braces, as in `*.{ts,tsx}`
 ---@return boolean
@@ -123,16 +123,16 @@ function path.matches(p, globs)
   return next(held) ~= nil
 end
 
----A glob that stands for exactly this text.
+---Escapes text, so that as a glob it matches only itself.
 ---@param text string
 ---@return string
 function path.escape(text) return (glob.escape(checked(text)):gsub("^[!~]", "\\%0")) end
 
----Whose rules for file names hold: this system's, unless LUAHOOK_PLATFORM names another.
+---The platform whose file name rules apply: this system, unless LUAHOOK_PLATFORM names another.
 ---@return "linux"|"macos"
 function path.platform() return pathname.platform() end
 
----One spelling for all the names of a place, for comparing them. On Linux it is `p` itself. On
+---A canonical spelling of a path, for comparing it with others. On Linux it is `p` itself. On
 ---a Mac it is in lower case, decomposed, and has /etc, /tmp and /var without /private.
 ---@param p string
 ---@return string
@@ -143,11 +143,11 @@ function path.fold(p) return pathname.fold(checked(p)) end
 function path.project() return project.folder() end
 
 ---The project's folders, resolved: the project, and its counterpart in the worktree of the
----same repository that holds the event's `cwd`.
+---same repository that contains the event's `cwd`.
 ---@return string[]
 function path.roots() return tables.copy(project.roots()) end
 
----What this hook is made of, resolved: its configuration file, its scripts and folders, and all
+---This hook's own files, resolved: its configuration file, its scripts and folders, and everything
 ---that those could load by a literal `use` or `require`.
 ---@return string[]
 function path.policies() return require("runtime.sandbox.policies")() end

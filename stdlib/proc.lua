@@ -16,17 +16,18 @@ local proc = {}
 ---@field stdout string
 ---@field stderr string
 ---@field timed_out boolean
----@field cut true? if the middle of a flood of output was dropped
+---@field cut true? if the output was too long, and its middle was dropped
 
 ---@class proc.Options
----@field cwd string? default: the event's; a relative one is taken from the project
+---@field cwd string? default: the event's; a relative path starts at the project
 ---@field stdin string?
----@field env table<string, string|false>? on top of the hook's environment; false unsets
+---@field env table<string, string|false>? added to the hook's environment; false unsets a variable
 ---@field timeout number? seconds; default: until shortly before the script's deadline
 
 local OPTIONS = { cwd = "string", stdin = "string", env = "table", timeout = "number" }
 
----Where a program is: a bare name on the hook's PATH, or a path from the project. Needs no grant.
+---Finds a program by its name on the hook's PATH, or by a path relative to the project. Needs no
+---grant.
 ---@param name string
 ---@return string? path
 function proc.which(name)
@@ -45,9 +46,9 @@ local function granted(name)
   return program
 end
 
----Tells `init` and `doctor` of programs that the script runs only on some events, so that they
----are granted. Nothing else calls the function, so it may take its time.
----@param survey fun(): string[], string[]? gives names or paths from the project; and notes for the user, such as why there are none
+---Tells `init` and `doctor` about programs that the script runs only on some events, so that they
+---are granted. Nothing else calls the function, so it may be slow.
+---@param survey fun(): string[], string[]? returns names or paths relative to the project, and notes for the user, such as why there are none
 function proc.needs(survey)
   check.expect(survey, "function", "proc.needs: the survey")
   if not (run.trace and run.trace.survey) then return end
@@ -102,7 +103,7 @@ local function allowance(wanted)
   return wanted or left, grace
 end
 
----Runs a program to its end. It needs `--allow-run`.
+---Runs a program and waits for it to finish. It needs `--allow-run`.
 ---@param argv string[]
 ---@param options proc.Options?
 ---@return proc.Result? result nil if it could not be started

@@ -8,7 +8,7 @@ local regex = require("base.regex")
 local re = {}
 
 ---`[0]` is the whole match, `[1]`... the groups, and named groups are also under their
----names. A group that took no part is nil.
+---names. A group that did not match is nil.
 ---@alias re.Match table<integer|string, string>
 
 ---A compiled pattern. Its methods are the module's functions without the pattern argument.
@@ -19,7 +19,8 @@ local re = {}
 ---@field gsub fun(self: re.Regex, subject: string, replacement: re.Replacement, limit: integer?): string, integer
 ---@field split fun(self: re.Regex, subject: string): string[]
 
----Text with `$1`, `${name}` and `$$`, or a function whose nil or false keeps the match.
+---Text with `$1`, `${name}` and `$$`, or a function, which can return nil or false to keep the
+---match.
 ---@alias re.Replacement string|fun(match: re.Match): string|false|nil
 
 local behind = setmetatable({}, { __mode = "k" }) -- what each re.Regex stands for
@@ -53,7 +54,7 @@ end
 ---@return boolean
 function re.test(subject, pattern) return re.match(subject, pattern) ~= nil end
 
----Iterates over the matches, giving what `match` gives.
+---Iterates over the matches, returning the same values as `match`.
 ---@param subject string
 ---@param pattern string|re.Regex
 ---@return fun(): re.Match?, integer?, integer?
@@ -77,7 +78,7 @@ end
 ---@param subject string
 ---@param pattern string|re.Regex
 ---@param replacement re.Replacement
----@param limit integer? the most matches to replace
+---@param limit integer? the maximum number of matches to replace
 ---@return string result
 ---@return integer count of matches
 function re.gsub(subject, pattern, replacement, limit)

@@ -13,15 +13,15 @@ local secrets = {}
 
 ---@class secrets.Finding
 ---@field kind string such as "GitHub token" or "value of DB_PASSWORD"; never the secret itself
----@field from integer its first byte in the string that holds it
+---@field from integer its first byte in the string that contains it
 ---@field to integer
 ---@field line integer
 
 ---@class secrets.Options
----@field names boolean? false: a name in front of a value does not count
----@field values boolean? false: the values in the environment and the dotenv files do not count
----@field answer boolean? true: it is a secret store's answer, so a value needs no telling name
----@field exempt string[]? names of variables, and texts: what appears in one of these is no secret
+---@field names boolean? if false, a name such as `password` before a value does not make it a secret
+---@field values boolean? if false, do not search for the values in the environment and the dotenv files
+---@field answer boolean? if true, the text came from a secret store, so a value is secret whatever its name
+---@field exempt string[]? variable names and texts; a value that appears in one of them is not a secret
 
 local OPTIONS = { names = "boolean", values = "boolean", answer = "boolean", exempt = "table" }
 
@@ -33,7 +33,7 @@ function secrets.find(value, options)
   return masking.find(value, check.options(options, OPTIONS, "secrets"))
 end
 
----A copy with each credential replaced by `[masked by luahook: KIND]`, in the same shape.
+---A copy with each credential replaced by `[masked by luahook: KIND]`, with the same structure.
 ---@generic T
 ---@param value T
 ---@param options secrets.Options?
@@ -43,19 +43,19 @@ function secrets.mask(value, options)
   return masking.mask(value, check.options(options, OPTIONS, "secrets"))
 end
 
----How many masks a string or a table holds.
+---How many masks a string or a table contains.
 ---@param value any
 ---@return integer
 function secrets.masks(value) return masking.count_masks(value) end
 
----Whether a file holds secrets, by its name and place alone.
+---Whether a file contains secrets, judging only by its name and location.
 ---@param p string absolute and normalised
 ---@return secrets.FileKind? kind nil also for an example or a public key
----@return boolean stored whether it lies among a user's credentials, as all in ~/.ssh does
+---@return boolean stored whether it is stored with a user's credentials, like everything in ~/.ssh
 function secrets.file(p) return files.kind(check.expect(p, "string", "secrets.file: the path")) end
 
----The kinds of the credentials in a file, which needs no grant. A file that cannot be searched, as
----a key store cannot, is judged by its name.
+---The kinds of the credentials in a file. It needs no grant. A file that cannot be searched, such
+---as a key store, is judged by its name.
 ---@param p string absolute and normalised
 ---@param options secrets.Options?
 ---@return string[]
@@ -84,7 +84,7 @@ function secrets.variable(name)
   return heuristics.secret_name(name) == "surely" and not name:lower():find("tokens$")
 end
 
----Has more files count as secret for `tool.read_only()`, for the rest of the session.
+---Marks more files as secret for `tool.read_only()`, for the rest of the session.
 ---@param globs string[] as for `path.matches`
 function secrets.declare(globs)
   team_secrets.add(check.expect(globs, "table", "secrets.declare: the globs"))

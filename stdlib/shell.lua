@@ -22,17 +22,17 @@ local TRAITS =
 ---@class shell.Word
 ---@field text string quotes removed and values filled in; what is unknown stays as written
 ---@field known boolean whether `text` is its exact value
----@field shape string? if it is not known: `text` with a "\0" for each unknown stretch
+---@field shape string? if it is not known: `text` with a "\0" for each unknown part
 ---@field glob boolean? whether the shell would match it against file names
 ---@field globs string[]? patterns for the files that it may name: a glob's own, or guesses if it is not known
----@field spreads boolean? whether it may stand for several words, or none
+---@field spreads boolean? whether it may expand to several words, or none
 ---@field from integer? its first byte in the text; nil if it does not appear there verbatim
 ---@field to integer? its last byte
----@field commands shell.Command[]? those whose output goes into it
----@field variables string[]? those whose unknown values go into it
+---@field commands shell.Command[]? the commands whose output goes into it
+---@field variables string[]? the variables whose unknown values go into it
 ---@field process boolean? whether it is a process substitution
 ---@field assigns table? for the parser's own use
----@field item shell.Word? the same
+---@field item shell.Word? for the parser's own use
 
 ---@class shell.Redirect
 ---@field op string as written: `>`, `>>`, `<`, `<<`, `&>`, `>&` and so on
@@ -44,12 +44,12 @@ local TRAITS =
 
 ---@class shell.Stdin
 ---@field kind "pipe"|"file"|"text"
----@field commands shell.Command[] those whose output arrives
----@field body shell.Word? the text that arrives, where the command line shows it
+---@field commands shell.Command[] the commands whose output it receives
+---@field body shell.Word? the text that it receives, if the command line shows it
 ---@field file shell.Word?
 
 ---@class shell.Condition
----@field command shell.Command a `[[ ]]` test is one too, though it is in no list
+---@field command shell.Command a `[[ ]]` test counts as a command here, though it is not listed
 ---@field succeeded boolean
 
 ---@class shell.Output
@@ -63,19 +63,19 @@ local TRAITS =
 
 ---@class shell.Command
 ---@field name string? the program's base name; nil if it cannot be determined, "" if there is none
----@field program string? the one name for all of a program's: `python` for `python3.12`, `rm` for `grm`
+---@field program string? the program's canonical name: `python` for `python3.12`, `rm` for `grm`
 ---@field argv string[] the `text` of each word, the program first
 ---@field words shell.Word[]
 ---@field cwd string? nil if it is not known
 ---@field place string the working directory as a shape, known or not
 ---@field env table<string, string|false> what the text puts in its environment; false is unknown
----@field redirects shell.Redirect[] its own, after those of what encloses it
----@field stdin shell.Stdin? nil if it has the tool's own
+---@field redirects shell.Redirect[] the redirections of enclosing commands, then its own
+---@field stdin shell.Stdin? nil if it inherits the tool's stdin
 ---@field wrapper shell.Command? the command that runs it
 ---@field code shell.Word? the shell code that it runs, if it is a shell, `eval` or the like
----@field inline { code: shell.Word, files: table[], queries: string[] }? the program that it is handed, if it is an interpreter
+---@field inline { code: shell.Word, files: table[], queries: string[] }? the inline program that it runs, if it is an interpreter
 ---@field remote boolean? whether it runs on another machine or in a container
----@field runs_if shell.Condition[] it runs only if all of these hold; there may be more
+---@field runs_if shell.Condition[] it runs only if all of these are true; there may be more
 ---@field output shell.Output where its standard output goes
 ---@field background boolean?
 ---@field via shell.Via? nil if the text itself has the command
@@ -83,10 +83,10 @@ local TRAITS =
 ---@field recursive boolean? whether that function is calling itself
 
 ---@class shell.Given
----@field name string the option's first
+---@field name string the option's first name
 ---@field value string?
 ---@field at integer the index in argv of its value, or else of itself
----@field last integer? where the command ends that it takes, as find's -exec does
+---@field last integer? for an option that takes a command, such as find's -exec: where that command ends
 ---@field unknown boolean? whether the spec lacks it
 
 ---@class shell.Options
@@ -98,14 +98,14 @@ local TRAITS =
 
 ---@class shell.Arguments: shell.Options
 ---@field subcommand string[] the words that say what the program is to do; the operands follow them
----@field words shell.Word[] those of the operands
+---@field words shell.Word[] the words of the operands
 ---@field place string the folder in which it works, after options such as Git's -C; a shape
 
 ---Every simple command that the text could run. A wrapper and the command inside it are
 ---both listed.
 ---@param text string
 ---@param options { cwd: string?, shell: string?, late: (fun(): boolean)? }? default: the event's `cwd`, and the agent's shell
----@return shell.Command[]? commands nil if the text is invalid or passes a limit
+---@return shell.Command[]? commands nil if the text is invalid or exceeds a limit
 ---@return string? message with the position
 ---@return boolean? invalid whether the shell itself would reject the text
 function shell.commands(text, options)
@@ -122,15 +122,15 @@ function shell.commands(text, options)
   return nil, message, invalid
 end
 
----For approving: the argv, only if the text is one literal command with a bare program name
----and no assignment, redirection, substitution or glob.
+---For scripts that approve calls. Returns the argv, but only if the text is one literal command
+---with a bare program name and no assignment, redirection, substitution or glob.
 ---@param text string
 ---@return string[]?
 function shell.simple(text)
   return literal.argv(check.expect(text, "string", "shell.simple: the text"))
 end
 
----Text that a shell reads as exactly this one word, or these words.
+---Quotes a word, or a list of words, so that a shell reads it literally.
 ---@param value string|string[]
 ---@return string
 function shell.quote(value) return quote.words(value) end
@@ -182,7 +182,8 @@ function shell.has_trait(command, trait)
   return (lookup.record(command.program) or {}).traits ~= nil and traits.has(command, trait)
 end
 
----What a command does to which files, by its redirections and its arguments. Globs stay as written.
+---The files that a command uses, and how, from its redirections and its arguments. Globs stay as
+---written.
 ---@param command shell.Command
 ---@return shell.Use[] uses
 ---@return boolean complete false if it may touch other files too
@@ -192,8 +193,8 @@ function shell.files(command)
 end
 
 ---The absolute path that one of a command's words names, as a shape: it has a "\0" for each
----unknown stretch, and starts with one if even its beginning is unknown.
----@param command shell.Command|shell.Arguments the second for a path after options such as Git's -C
+---unknown part, and starts with one if even its beginning is unknown.
+---@param command shell.Command|shell.Arguments pass the arguments for a path that follows options such as Git's -C
 ---@param word shell.Word|string
 ---@return string
 function shell.path(command, word)
@@ -201,7 +202,7 @@ function shell.path(command, word)
   return place.of(word --[[@as string]], command.place)
 end
 
----Whether a shape has no unknown stretch.
+---Whether a shape has no unknown part.
 ---@param shape string
 ---@return boolean
 function shell.is_known(shape)

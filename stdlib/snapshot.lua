@@ -17,9 +17,9 @@ local snapshot = {}
 
 local MAX_LABEL = 2000 -- bytes of a command
 
----Is asked about a target and about all that is below it. "look" passes over a folder itself, but
----goes on into it. "maybe" copies what the call may leave alone, and is restored only if it does not.
----Nil leaves it out, with its contents.
+---Called for a target and for everything below it. "look" does not copy a folder itself, but
+---descends into it. "maybe" copies a file that the call might change, and it is restored only if
+---the call did. Nil leaves it out, with its contents.
 ---@alias snapshot.Chooser fun(path: string, is_folder: boolean): "copy"|"maybe"|"look"|nil
 
 ---@class snapshot.Target
@@ -67,8 +67,8 @@ local function take(targets)
 end
 
 ---Copies files, links and folders: all of them, or none. A link is copied as a link, and what does
----not exist is passed over. The limits are 256 MiB and 10,000 files.
----@param targets (string|snapshot.Target)[] a relative path is taken from the project
+---not exist is skipped. The limits are 256 MiB and 10,000 files.
+---@param targets (string|snapshot.Target)[] a relative path starts at the project
 ---@return snapshot.Taken? taken
 ---@return string? message
 function snapshot.take(targets)
@@ -103,7 +103,7 @@ function snapshot.holds(paths)
   return taken()[1] ~= nil
 end
 
----To be called after the tool call. It notes the state of each file in the call's snapshots, so
+---Call this after the tool call. It records the state of each file in the call's snapshots, so
 ---that `luahook undo` can tell the call's changes from later ones.
 ---@return true? ok
 ---@return string? message

@@ -5,11 +5,11 @@ local store = require("runtime.store")
 
 local state = {}
 
----For this session, and shared by all its hooks: begin a key with the script's name.
+---State for this session. All its hooks share it, so begin each key with the script's name.
 ---@type state.Store
 state.session = read_only.view(store.session)
 
----For this project, across sessions and worktrees.
+---State for this project, kept across sessions and worktrees.
 ---@type state.Store
 state.project = read_only.view(store.project)
 

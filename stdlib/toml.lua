@@ -5,7 +5,7 @@ local reader = require("base.toml.document")
 
 local toml = {}
 
----Dates and times are strings, as they are written.
+---Decodes TOML. Dates and times are returned as strings, as they are written.
 ---@param text string
 ---@return table? value nil if the text is not TOML
 ---@return string? message with the line

@@ -38,7 +38,7 @@ local function for_script(value)
   return run.script and run.script.builtin and value or copy(value, {})
 end
 
----All that the call would do, with the Git aliases and shell scripts that it runs.
+---Everything that the call would do, including the Git aliases and shell scripts that it runs.
 ---@return tool.Effects
 function tool.effects()
   local shared, own = effects.of(Call.current()), {}
@@ -69,19 +69,19 @@ end
 ---The files and folders that the call reads.
 ---@return string[] paths absolute; a symlink at the end is not followed
 ---@return boolean complete
----@return string[] shapes those that are only partly known, with a "\0" for each unknown stretch
+---@return string[] shapes those that are only partly known, with a "\0" for each unknown part
 function tool.reads() return accessed("reads") end
 
 ---The files and folders that the call creates, changes, moves or removes.
 ---@return string[] paths absolute; a symlink at the end is not followed
 ---@return boolean complete
----@return string[] shapes those that are only partly known, with a "\0" for each unknown stretch
+---@return string[] shapes those that are only partly known, with a "\0" for each unknown part
 function tool.writes() return accessed("writes") end
 
----Each use of a file, in order, those on other machines too.
+---Each use of a file, in order, including those on other machines.
 ---@return shell.Use[] uses
 ---@return boolean complete
----@return string? why luahook could not look at all that the call shows
+---@return string? why luahook could not examine the whole call
 function tool.files()
   local call = Call.current()
   local files, why = call:files(), call.message
@@ -93,11 +93,11 @@ end
 
 ---The files that the call changes, with their lines and texts.
 ---@return tool.Edit[] edits
----@return boolean complete false also if what one of them will hold cannot be determined
+---@return boolean complete false also if what one of them will contain cannot be determined
 function tool.edits() return Call.current():edits() end
 
----What a file of up to 256 KiB holds by the time that the call uses it: what the call writes there,
----or else what is on the disk, where the grants let that be read.
+---The contents of a file of up to 256 KiB at the time that the call uses it: what the call writes
+---there, or else what is on the disk, if the grants allow reading it.
 ---@param p string
 ---@return string?
 function tool.text(p)
@@ -121,8 +121,8 @@ function tool.urls()
   return urls.list, call.complete and not urls.unknown[1], addresses
 end
 
----Whether all of the call is provably read-only, inside the project and at no secret.
----@param options { commands: string[]?, folders: string[]? }? more that the team counts as safe
+---Whether the whole call is provably read-only, stays inside the project, and reads no secret.
+---@param options { commands: string[]?, folders: string[]? }? additional commands and folders to treat as safe
 ---@return boolean
 ---@return string? why not
 function tool.read_only(options)
@@ -138,11 +138,11 @@ function tool.read_only(options)
 end
 
 ---Whether a script asked about this same call on PreToolUse, or one of the user's own permission
----rules may have. An approver should leave that dialog.
+---rules may have. If so, a script should not approve the call.
 ---@return boolean
 function tool.asked() return asked.recall() or ask_rules.cover(Call.current(), path.matches) end
 
----Whether half of the script's time is gone: a guard with much left to judge should ask instead.
+---Whether half of the script's time is gone: a guard with much left to check should ask instead.
 ---@return boolean
 function tool.late() return Call.late() end
 

@@ -21,7 +21,7 @@ local CHECKPOINT = 32 * 1024 * 1024 -- so that a file too long for one deadline 
 local MAX_PREAMBLE = 50 -- lines before the first that shows whose the file is
 
 ---@class transcript.Usage
----@field input_tokens integer without the two of the cache
+---@field input_tokens integer not counting cache reads and writes
 ---@field cache_read_input_tokens integer
 ---@field cache_creation_input_tokens integer
 ---@field output_tokens integer
@@ -192,7 +192,7 @@ function transcript.usage(file)
   }
 end
 
----The tool calls so far, the oldest first, as a hook's event has them.
+---The tool calls so far, oldest first, in the same form as in a hook's event.
 ---@param file string? default: the event's `transcript_path`
 ---@return transcript.Call[]? calls
 ---@return string? message

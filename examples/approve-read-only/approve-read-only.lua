@@ -1,4 +1,4 @@
--- Skips the permission dialog for a call that provably is read-only, and for the team's own checks.
+-- Skips the permission dialog for a call that is provably read-only, and for the team's own checks.
 -- Anything unknown leaves the dialog as it is, and so does a guard's `ask`. The ready-made
 -- approve-safe does the same.
 

@@ -35,7 +35,7 @@ end
 ---@param value any
 ---@param wanted catalog.Type
 ---@return boolean
-local function fits(value, wanted)
+local function has_type(value, wanted)
   if type(value) ~= "table" or not wanted:find("list") then
     return wanted:find(type(value), 1, true) ~= nil
   end
@@ -50,7 +50,7 @@ end
 ---@param value any
 ---@param wanted catalog.Type
 function catalog.expect(name, value, wanted)
-  if fits(value, wanted) then return end
+  if has_type(value, wanted) then return end
   error(("the option %s must be a %s"):format(name, (wanted:gsub("list", "list of strings"))), 0)
 end
 

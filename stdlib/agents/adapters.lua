@@ -1,4 +1,4 @@
--- The seam between luahook and the clients. All that is particular to one stands in its folder
+-- The seam between luahook and the agents. All that is particular to one appears in its folder
 -- here, and the rest of luahook reaches that only through this file.
 
 local claude = require("agents.claude.adapter")
@@ -27,11 +27,11 @@ local M = {}
 ---@field fields table<string, agents.FieldType>? what `respond` takes
 ---@field plain boolean? whether stdout is read as text, not JSON
 ---@field lenient boolean? whether a failure only warns by default: blocking would bar the repair
----@field unattended boolean? whether the client refuses an `ask`, having nobody to put it to
----@field replaces boolean? whether a hook on it takes over the client's own work
----@field max_timeout number? the most seconds that the client will wait, if it has a limit
+---@field unattended boolean? whether the agent refuses an `ask`, having nobody to put it to
+---@field replaces boolean? whether a hook on it takes over the agent's own work
+---@field max_timeout number? the most seconds that the agent will wait, if it has a limit
 ---@field own string? its name in the settings of an agent other than Claude Code
----@field native table<string, true>? the verbs that such an agent carries itself; the rest have substitutes
+---@field native table<string, true>? the verbs that such an agent carries itself; the rest have fallbacks
 ---@field dialog boolean? whether it carries `ask` as well, under --asks=dialog
 ---@field forgetful boolean? whether stop_hook_active may be false after a block
 ---@field objection string? why this very call cannot be judged, for the model to fix
@@ -42,7 +42,7 @@ local M = {}
 ---A JSON type, or a list of the strings that are allowed.
 ---@alias agents.FieldType "string"|"boolean"|"object"|"array"|"path"|"paths"|string[]
 
----What a run has come to, for an adapter to put into the client's words.
+---What a run has come to, for an adapter to put into the agent's words.
 ---@class agents.Outcome
 ---@field decision "deny"|"ask"|"defer"|"allow"|nil
 ---@field reason string?
@@ -77,7 +77,7 @@ local M = {}
 ---@field unknown agents.Kind for an event that this version has not heard of
 ---@field environment agents.Environment
 ---@field tools table<string, agents.Counterpart>? by their own names, unless those are the dialect's
----@field own_lines string? its settings in a project, if it runs the lines in Claude Code's too
+---@field own_lines string? its settings in a project, if it runs the hook entries in Claude Code's too
 ---@field no_codes boolean? its prompts cannot be trusted with an approval code
 ---@field read agents.Read
 ---@field render agents.Render
@@ -125,7 +125,7 @@ end
 
 ---Reads a payload, and has no other effect.
 ---@param payload any decoded
----@param name string? the agent that a line names; default: its sender, or else Claude Code
+---@param name string? the agent that a hook entry names; default: its sender, or else Claude Code
 ---@return table? event there may be one beside a problem
 ---@return agents.Adapter agent
 ---@return string? problem

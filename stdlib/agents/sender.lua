@@ -1,4 +1,5 @@
--- Tells from a payload which client sent it. Several clients run entries that were written for another.
+-- Tells from a payload which agent sent it. Several agents run entries that were written for
+-- another.
 
 local json = require("base.json")
 
@@ -8,7 +9,7 @@ local DEVIN_TOOLS = {
   notebook_read = true, notebook_edit = true, grep = true, glob = true, webfetch = true,
 }
 
----Devin sends `prompt_id`, as Claude Code does. A client that is started in Devin's shell inherits
+---Devin sends `prompt_id`, as Claude Code does. An agent that is started in Devin's shell inherits
 ---its variable, but names a transcript or the time.
 ---@param payload table
 ---@return boolean

@@ -15,9 +15,9 @@ local M = {}
 ---@field scope agents.Scope
 ---@field file string
 ---@field plugin string? the plugin's folder
----@field replaces string? the file in this worktree that the client reads it in place of
+---@field replaces string? the file in this worktree that the agent reads it in place of
 
----Something that keeps a client from running entries.
+---Something that keeps an agent from running entries.
 ---@class agents.Switch
 ---@field file string where it is set
 ---@field fault string
@@ -34,9 +34,9 @@ local M = {}
 
 ---@class agents.Settings
 ---@field file fun(scope: agents.Scope, project: string): string? where `init` writes
----@field sources fun(folder: string): agents.Source[] what the client reads when it starts there
+---@field sources fun(folder: string): agents.Source[] what the agent reads when it starts there
 ---@field root fun(folder: string): string what it then takes for the project
----@field root_word string that, as a line can name it
+---@field root_word string that, as a hook entry can name it
 ---@field command string the handler's field for the command
 ---@field second integer what its field for the timeout counts to in a second
 ---@field timeout string that field
@@ -48,14 +48,14 @@ local M = {}
 ---@field flat boolean? an event lists its handlers, not groups of them
 ---@field comments boolean? its JSON may have them
 ---@field top table<string, any>? what the file needs besides its hooks
----@field ours boolean? the file holds nothing but luahook's lines
----@field intolerant boolean? it drops all of Claude Code's hooks over one that is no command
+---@field ours boolean? the file holds nothing but luahook entrys
+---@field intolerant boolean? it drops all of Claude Code's hooks over one that is not a command
 ---@field also table<string, string>? by event: a second key that needs the same entry
 ---@field aliases table<string, string>? its other keys for events, and the dialect's names for them
 ---@field unsupported table<string, true>? its events that luahook lacks, and that look like misspellings
 ---@field options table<string, true>? the keys beside its events that are no events
----@field pasted string[]? variables that the client writes into a line, with quotes of its own
----@field trust string? what each person must do before the hooks run
+---@field pasted string[]? variables that the agent writes into a hook entry, with quotes of its own
+---@field trust string? what each user must do before the hooks run
 ---@field distrust (fun(source: agents.Source, handlers: tools.Handler[], folder: string): string?, boolean?, string?)? why they do not run for this one, whether that is sure, and the fix if it is not `trust`
 ---@field ask_rules (fun(folder: string): string[])? the user's rules that cause a dialog, as Claude Code writes them; raises if it cannot tell
 ---@field faults (fun(value: table, complain: tools.Complaint))? those that void a whole file

@@ -51,7 +51,7 @@ local function faulty_field(input, tool)
 end
 
 ---@param patch string
----@return string # with its last line, which some clients do without
+---@return string # with its last line, which some agents do without
 function M.ended(patch)
   return patch:find("\n%*%*%* End Patch") and patch
     or patch:gsub("\n?$", "\n*** End Patch", 1) .. ""

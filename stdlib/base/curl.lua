@@ -11,7 +11,7 @@ local M = {}
 ---@class base.Request
 ---@field url string
 ---@field method string
----@field headers table<string, string> by their names in lower case
+---@field headers table<string, string> keyed by lower-case name
 ---@field body string?
 
 local TIMED_OUT = 28 -- curl's exit status

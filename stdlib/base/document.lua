@@ -1,4 +1,4 @@
--- A JSON file that people edit, such as a client's settings.
+-- A JSON file that people edit, such as an agent's settings.
 
 local file = require("host.file")
 local filesystem = require("base.filesystem")

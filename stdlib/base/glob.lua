@@ -1,4 +1,4 @@
--- Globs: whether a name or a path fits one. glob/expand.lua finds the files that do.
+-- Globs: whether a name or a path matches one. glob/expand.lua finds the files that do.
 
 local filesystem = require("base.filesystem")
 local pathname = require("base.pathname")
@@ -50,7 +50,7 @@ local function in_set(set, character)
   return found ~= negated
 end
 
----What stands between a glob's stars: for each character, itself or a test of it.
+---What appears between a glob's stars: for each character, itself or a test of it.
 ---@alias glob.Piece (string|fun(character: string): boolean)[]
 
 ---@param glob string
@@ -81,8 +81,8 @@ end
 ---@param piece glob.Piece
 ---@param name string
 ---@param at integer
----@return integer? after where the piece ends, if it fits at that byte
-local function fit_at(piece, name, at)
+---@return integer? after where the piece ends, if it matches at that byte
+local function match_at(piece, name, at)
   for i = 1, #piece do
     local wanted, character = piece[i], name:match("^.[\x80-\xBF]*", at)
     if not character then return nil end
@@ -98,8 +98,8 @@ end
 ---@param pieces glob.Piece[]
 ---@param name string
 ---@return boolean
-local function fit(pieces, name)
-  local at = fit_at(pieces[1], name, 1)
+local function match_pieces(pieces, name)
+  local at = match_at(pieces[1], name, 1)
   for i = 2, #pieces do
     local piece, from = pieces[i], at
     if not from or i == #pieces and not piece[1] then return from ~= nil end
@@ -107,7 +107,7 @@ local function fit(pieces, name)
     repeat
       from = name:find(lead, from, true)
       if not from then return false end
-      at, from = fit_at(piece, name, from), from + #(name:match(CHARACTER, from) or " ")
+      at, from = match_at(piece, name, from), from + #(name:match(CHARACTER, from) or " ")
     until at and (i < #pieces or at > #name)
   end
   return at == #name + 1
@@ -125,7 +125,7 @@ local function exact_matcher(glob)
     end
   end
   local pieces = glob:find("[*?[\\]") and pieces_of(glob)
-  return function(name) return name == glob or pieces and fit(pieces, name) or false end
+  return function(name) return name == glob or pieces and match_pieces(pieces, name) or false end
 end
 
 ---@type table<string, fun(name: string): boolean>
@@ -136,7 +136,7 @@ local matchers = setmetatable({}, {
   end,
 })
 
----A test of file names against a glob: `*`, `?`, `[set]`, and `\` before a literal. A name fits
+---A test of file names against a glob: `*`, `?`, `[set]`, and `\` before a literal. A name matches
 ---its own spelling too, so `[id]` is also the folder of that name.
 ---@param glob string
 ---@return fun(name: string): boolean
@@ -152,7 +152,7 @@ end
 ---@return boolean
 function M.name_matches(glob, name) return M.matcher(glob)(name) end
 
----A glob that stands for exactly this text.
+---Escapes text, so that as a glob it matches only itself.
 ---@param text string
 ---@return string
 function M.escape(text) return (text:gsub("[*?[\\{]", "\\%0")) end
@@ -197,14 +197,14 @@ end
 
 ---@param names string[] the parts of a path
 ---@param glob string
----@param heights table<integer, true> gets, for each fit, how many parts lie below it
-local function fit_parts(names, glob, heights)
+---@param heights table<integer, true> gets, for each match, how many parts lie below it
+local function match_parts(names, glob, heights)
   local reached = { [0] = true } -- how many of the names the glob so far can stand for
   for part in glob:gmatch("[^/]+") do
-    local further, fits = {}, part ~= "**" and M.matcher(part)
+    local further, matches = {}, part ~= "**" and M.matcher(part)
     for count = 0, #names do
-      if fits then
-        further[count] = reached[count - 1] and fits(names[count]) or nil
+      if matches then
+        further[count] = reached[count - 1] and matches(names[count]) or nil
       else
         further[count] = reached[count] or further[count - 1]
       end
@@ -217,7 +217,7 @@ local function fit_parts(names, glob, heights)
   end
 end
 
----Where a gitignore-style glob fits a path: 0 for the path itself, 1 for its folder, and so on.
+---Where a gitignore-style glob matches a path: 0 for the path itself, 1 for its folder, and so on.
 ---@param p string absolute and normalised
 ---@param glob string without braces
 ---@param roots string[] the project's folders
@@ -231,9 +231,9 @@ function M.heights(p, glob, roots)
   end
   if not below then return heights end
   if rest:sub(-3) == "/**" then rest = rest:sub(1, -2) end
-  fit_parts(split(below, "[^/]+"), rest, heights)
+  match_parts(split(below, "[^/]+"), rest, heights)
   if #below == #p - 1 and pathname.platform() == "macos" then -- the root has several spellings
-    fit_parts(split(pathname.fold(p), "[^/]+"), pathname.fold(rest:gsub("^/+", "/")), heights)
+    match_parts(split(pathname.fold(p), "[^/]+"), pathname.fold(rest:gsub("^/+", "/")), heights)
   end
   if heights[0] and glob:sub(-1) == "/" then
     local status = filesystem.stat(p)

@@ -1,4 +1,4 @@
--- A value that is only partly known, a *shape*, has a NUL for each unknown stretch. No shell word
+-- A value that is only partly known, a *shape*, has a NUL for each unknown part. No shell word
 -- or path can hold one.
 
 ---@param shape string

@@ -41,14 +41,14 @@ end
 ---strings back.
 ---@param node table
 ---@param lifted string[]?
-local function mend(node, lifted)
+local function repair(node, lifted)
   local first = node[1]
   if first ~= nil then setmetatable(node, ARRAY) end
   if first == EMPTY_MARK then node[1] = nil end
   for key, value in next, node do
     local kind = type(value)
     if kind == "table" then
-      mend(value, lifted)
+      repair(value, lifted)
     elseif lifted and kind == "string" and value:byte() == 0xFF then
       node[key] = lifted[tonumber(value:sub(2))]
     elseif kind == "number" and value // 1 == value and value >= -2 ^ 63 and value < 2 ^ 63 then
@@ -85,7 +85,7 @@ local function parse(text, problem, lifted)
   local ok, value = pcall(cjson.decode, text)
   if ok then
     local box = { value = value }
-    mend(box, lifted[1] and lifted)
+    repair(box, lifted[1] and lifted)
     return box.value
   end
   return nil, explain(text, value)
@@ -149,7 +149,8 @@ local function numeral(number)
   return text
 end
 
----One line of valid UTF-8, with sorted keys. Raises on what JSON cannot hold.
+---Encodes a value as one line of valid UTF-8, with sorted keys. Raises an error for a value that
+---JSON cannot represent.
 ---@param whole any
 ---@return string
 function M.encode(whole)
@@ -170,9 +171,11 @@ function M.encode(whole)
     local items, count, is_array = {}, 0, M.type(value) == "array"
     for key in next, value do
       count = count + 1
-      local fits = is_array and rawget(value, count) ~= nil
+      local is_valid = is_array and rawget(value, count) ~= nil
         or not is_array and type(key) == "string"
-      if not fits then error("JSON cannot represent a table with gaps, or with mixed keys", 0) end
+      if not is_valid then
+        error("JSON cannot represent a table with gaps, or with mixed keys", 0)
+      end
       items[count] = is_array and encode(value[count], depth + 1) or key
     end
     if is_array then return "[" .. table.concat(items, ",") .. "]" end

@@ -20,7 +20,7 @@ local function is_tidy(p)
     and not (p:find("//", 1, true) or p:find("./", 1, true))
 end
 
----Drops `.`, doubled and trailing slashes, and folds `..`, by the text alone.
+---Removes `.` and doubled or trailing slashes, and resolves `..`, without looking at the disk.
 ---@param p string
 ---@return string
 function M.normalise(p)
@@ -64,7 +64,7 @@ function M.basename(p) return p:reverse():match("^/*([^/]*)"):reverse() end
 ---@return string
 function M.dirname(p) return M.normalise(p .. "/./..") end
 
----Whose rules for file names hold: this system's, unless LUAHOOK_PLATFORM names another.
+---The platform whose file name rules apply: this system, unless LUAHOOK_PLATFORM names another.
 ---@return "linux"|"macos"
 function M.platform()
   local named = os.getenv("LUAHOOK_PLATFORM")
@@ -97,7 +97,7 @@ function M.below(p, folder)
   end
 end
 
----The way from `base` to `p`, by the text alone.
+---The relative path from `base` to `p`, without looking at the disk.
 ---@param p string absolute
 ---@param base string absolute
 ---@return string
@@ -112,7 +112,7 @@ end
 
 ---The path with every symlink followed. Its last parts need not exist.
 ---@param p string absolute
----@return string? resolved nil if the links go round in a loop
+---@return string? resolved nil if the symlinks form a loop
 function M.resolve(p)
   local parts, at, links = {}, 1, 0
   while true do

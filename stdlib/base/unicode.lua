@@ -28,7 +28,7 @@ local function escape(character)
   return (#character == 1 and "\\x%02x" or "\\u{%x}"):format(utf8.codepoint(character))
 end
 
----Valid UTF-8 for a person to read, with each control character spelt out. Lines stay lines.
+---Valid UTF-8 for the user to read, with each control character spelt out. Lines stay lines.
 ---@param text string
 ---@return string
 function M.visible(text)
@@ -49,7 +49,7 @@ function M.head(text, bytes)
   return text:sub(1, utf8.offset(text, 0, math.max(bytes, 0) + 1) - 1)
 end
 
----At most `cap` UTF-16 code units, the client's measure, with a mark if any went.
+---At most `cap` UTF-16 code units, the agent's measure, with a mark if any went.
 ---@param text string
 ---@param cap integer
 ---@return string

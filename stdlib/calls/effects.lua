@@ -22,7 +22,7 @@ local MAX_DEPTH = 3 -- of scripts that run scripts
 ---@field why string
 ---@field command shell.Command?
 ---@field address string? one whose host cannot be determined, as written
----@field unread boolean? luahook could not look at all that the call shows, so a guard should ask
+---@field unread boolean? why luahook could not examine the whole call, so a guard should ask
 
 ---@class tool.Request: tool.URL
 ---@field command shell.Command? nil for the tool's own

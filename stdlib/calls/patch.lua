@@ -1,4 +1,4 @@
--- Reads the patches of `apply_patch`. A header is taken wherever a client might take it, and a
+-- Reads the patches of `apply_patch`. A header is taken wherever an agent might take it, and a
 -- fault hides none of the files around it.
 
 local adapters = require("agents.adapters")
@@ -9,9 +9,9 @@ local run = require("runtime.run")
 local M = {}
 
 ---@class calls.Hunk
----@field anchor string? a line that stands before it in the file
+---@field anchor string? a line that appears before it in the file
 ---@field lines string[] each after its mark: " " kept, "-" removed, "+" added
----@field last boolean? it stands at the end of the file
+---@field last boolean? it appears at the end of the file
 
 ---@class calls.Section
 ---@field action "write"|"edit"|"remove"
@@ -49,7 +49,7 @@ local ACTIONS = { Add = "write", Update = "edit", Delete = "remove" }
 ---@param section calls.Section
 ---@param line string
 ---@param bare string the line, trimmed
----@return boolean fits
+---@return boolean matches
 local function add_line(section, line, bare)
   local hunks, mark = section.hunks, line:sub(1, 1)
   local hunk = hunks[#hunks]
@@ -73,7 +73,7 @@ local function add_line(section, line, bare)
 end
 
 ---@param text string
----@return string body what stands between the markers, or all of the text
+---@return string body what appears between the markers, or all of the text
 ---@return string? problem
 local function unframed(text)
   local first = text:match("%*%*%* Begin Patch[^\n]*\n()")

@@ -1,4 +1,4 @@
--- What each kind of edit makes of a file's text. Where a client would guess, these give up.
+-- What each kind of edit makes of a file's text. Where an agent would guess, these give up.
 
 local Needles = require("base.needles")
 local patch = require("calls.patch")
@@ -240,7 +240,7 @@ local function locate(lines, hunk, from, loose)
     if not line:find("^%+") then old[#old + 1] = line:sub(2) end
   end
   if not old[1] then return loose and hunk.anchor and from or #lines + 1, marked end
-  local ways = loose and 2 or #LIKENESSES -- beyond those, a loose client indents by guesswork
+  local ways = loose and 2 or #LIKENESSES -- beyond those, a loose agent indents by guesswork
   local at = seek(lines, old, hunk.last and #lines - #old + 1 or from, ways)
   if at or old[#old] ~= "" then return at, marked end
   -- An empty last line may stand for the file's last newline.

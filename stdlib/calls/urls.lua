@@ -173,7 +173,7 @@ function FETCHERS.sftp(urls, _, words)
   if word then urls:word(word, "ssh") end
 end
 
----The host stands before the port, which is last.
+---The host appears before the port, which is last.
 function FETCHERS.nc(urls, reading, words)
   local needs_port = reading.command.program ~= "telnet"
   local port = words[2]

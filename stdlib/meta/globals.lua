@@ -1,7 +1,7 @@
 ---@meta
 -- The globals of a luahook script.
 
----What every event has.
+---The fields that every event has.
 ---@class luahook.Common
 ---@field hook_event_name luahook.EventName
 ---@field session_id string
@@ -16,7 +16,7 @@
 ---@field effort { level: string }?
 ---@field context_window table?
 
----Each tool has its own fields. These are the commonest.
+---Each tool has its own fields. These are the most common.
 ---@class luahook.ToolInput
 ---@field command string Bash; the patch of apply_patch
 ---@field file_path string Read, Write and Edit; absolute
@@ -31,24 +31,25 @@
 ---@type luahook.Event
 event = nil
 
----Calls `handler` there and then, if the event is one of these and the matcher fits.
+---Calls `handler` immediately if the event is one of `events` and the matcher matches.
 ---@param events luahook.EventName|luahook.EventName[]
 ---@param matcher string exact names joined by `|`, or a regex
 ---@param handler fun(event: luahook.Event)
 ---@overload fun(events: luahook.EventName|luahook.EventName[], handler: fun(event: luahook.Event))
 function on(events, matcher, handler) end
 
----Runs a ready-made script, or one's own by a path from this one. It gets `options` as `...`.
+---Runs a ready-made script, or your own by a path relative to this one. It receives `options` as
+---`...`.
 ---@param name luahook.ReadyMade|string
 ---@param options table?
 function use(name, options) end
 
----Refuses, and does not return. On Stop it keeps the agent working. After a tool has run it is
----feedback, and ends only this script.
+---Refuses the action, and does not return. On Stop it keeps the agent working. After a tool has run
+---it is feedback, and ends only this script.
 ---@param reason string
 function deny(reason) end
 
----Has the client ask the user.
+---Asks the user to approve the action.
 ---@param reason string
 function ask(reason) end
 
@@ -56,18 +57,18 @@ function ask(reason) end
 ---@param reason string?
 function allow(reason) end
 
----Leaves the call to the program that runs `claude -p`.
+---Defers the call to the program that runs `claude -p`.
 function defer() end
 
----Stops the agent, with a denial where the event has one. Does not return.
+---Stops the agent, and denies the action if the event allows that. Does not return.
 ---@param reason string
 function halt(reason) end
 
----Sets fields of `tool_input`, or replaces it with what a function makes of a copy.
+---Sets fields of `tool_input`, or replaces it with the result of a function that receives a copy.
 ---@param changes table|fun(copy: table): table
 function rewrite_input(changes) end
 
----The same for `tool_response`, which must keep its shape.
+---Like `rewrite_input`, but for `tool_response`, which must keep its structure.
 ---@param changes table|string|fun(copy: any): any
 function rewrite_output(changes) end
 
@@ -85,14 +86,14 @@ function tell_user(text) end
 ---@field bell boolean?
 ---@field window_title string?
 ---@field progress number|"done"|"error"|"busy"|"paused"|nil
----@field protocol "osc9"|"osc99"|"osc777"|"bell"|nil default: by the terminal
----@field sequence string? raw; an error unless the client takes all of it
+---@field protocol "osc9"|"osc99"|"osc777"|"bell"|nil default: chosen for the terminal
+---@field sequence string? a raw escape sequence; it is an error if the agent would not accept all of it
 
 ---Sends a notification through the user's terminal.
 ---@param what string|luahook.Notification
 function terminal_notify(what) end
 
----Sets the event's rarer output fields, such as `watchPaths`.
+---Sets the event's less common output fields, such as `watchPaths`.
 ---@param fields table<string, any>
 function respond(fields) end
 
@@ -101,6 +102,6 @@ function respond(fields) end
 ---@param value string|number|nil nil unsets
 function export_env(name, value) end
 
----What a failure does, until this script returns.
+---Sets what happens on a failure, until this script returns.
 ---@param mode "halt"|"deny"|"ask"|"warn"
 function on_failure(mode) end

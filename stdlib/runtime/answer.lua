@@ -20,7 +20,7 @@ local FOR_PEOPLE = { "reason", "halt", "message", "failure" }
 ---@param step "begin"|"close"|"settle"|"apply"
 ---@param verdict runtime.Verdict
 ---@return any
-local function substitute(step, verdict) return not run.kind.native or fallbacks[step](verdict) end
+local function run_fallbacks(step, verdict) return not run.kind.native or fallbacks[step](verdict) end
 
 ---With no event, neither the agent nor the form is certain. Each agent finds a refusal in this, as
 ---in the host's first answer. But on a stop, Codex takes status 2 for "keep working".
@@ -61,7 +61,7 @@ function M.render(verdict)
   if outcome.halt and not run.event.hook_event_name then
     status, stdout, stderr = refuse_blindly(outcome.halt)
   else
-    substitute("apply", outcome)
+    run_fallbacks("apply", outcome)
     status, stdout, stderr = run.agent.render(outcome, run.event, run.kind, run.payload)
   end
   return status, stdout, stderr, told
@@ -69,18 +69,18 @@ end
 
 ---To be called once the event is read.
 ---@return boolean # false if the verdict is settled without the scripts
-function M.begin() return substitute("begin", run.verdict) end
+function M.begin() return run_fallbacks("begin", run.verdict) end
 
 ---To be called once the scripts have finished, before their texts are masked.
 function M.close()
   verdicts.close(run.verdict)
-  substitute("close", run.verdict)
+  run_fallbacks("close", run.verdict)
 end
 
 ---Never returns.
 ---@param afterwards fun()? called once the answer is out, which nothing can change then
 function M.send(afterwards)
-  substitute("settle", run.verdict)
+  run_fallbacks("settle", run.verdict)
   local asks = (run.verdict.decision == "ask" or run.verdict.exceptions)
     and run.event.hook_event_name == "PreToolUse"
   if asks and run.agent.events.PermissionRequest then asked.note() end

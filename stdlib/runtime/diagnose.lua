@@ -1,4 +1,4 @@
--- Turns an error into a cause that a person can act on: the absolute file, the line,
+-- Turns an error into a cause that the user can act on: the absolute file, the line,
 -- and what is wrong.
 
 local bundle = require("runtime.bundle")

@@ -24,7 +24,7 @@ local function read_event(text)
     payload, problem =
       json.read(run.trace and function(whole) filesystem.write(REPORT, whole .. "\0") end)
   end
-  problem = problem and ("from %s is not valid JSON: %s"):format(run.agent.title, problem)
+  problem = problem and ("from %s is not usable JSON: %s"):format(run.agent.title, problem)
     or run.open(payload)
   return problem and "the event on stdin " .. problem
 end

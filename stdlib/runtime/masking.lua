@@ -22,7 +22,7 @@ local known = run.once(
 ---The strings in a value that could hold a secret, keys too.
 ---@param value any
 ---@return string[] texts
----@return any[] keys the one that each stands under, or false
+---@return any[] keys the one that each is stored under, or false
 local function gather(value)
   local texts, keys, count = {}, {}, 0
   local function descend(holder, depth)

@@ -1,4 +1,4 @@
--- The client's rule for matchers: a list of exact names, or else a regex.
+-- The agent's rule for matchers: a list of exact names, or else a regex.
 
 local adapters = require("agents.adapters")
 local check = require("base.check")
@@ -38,7 +38,7 @@ function M.test(matcher, kind, value)
   return regex.test(value, matcher)
 end
 
----Whether a matcher fits the event of this run.
+---Whether a matcher matches the event of this run.
 ---@param matcher string
 ---@return boolean
 function M.matches(matcher)

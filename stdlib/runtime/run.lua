@@ -66,7 +66,7 @@ function run.begin(options, trace)
   run.started, run.deadline = 0, options and options.timeout
 end
 
----Makes what the client sent the event of the run.
+---Makes what the agent sent the event of the run.
 ---@param payload any decoded
 ---@return string? problem
 function run.open(payload)

@@ -28,7 +28,7 @@ local updating = false -- a second lock would wait for the first
 ---@field set fun(key: string, value: any): true?, string? nil removes the key
 ---@field update fun(key: string, change: fun(old: any): any): any, string? atomic; returns the new value
 
----A file name that no other identity has, and that a person can still recognise.
+---A file name that no other identity has, and that the user can still recognise.
 ---@param identity string
 ---@return string
 local function name_for(identity)
@@ -63,7 +63,7 @@ local function load(name)
   return nil, nil, true
 end
 
----Keeps a damaged file for a person to look at, and says so. The caller holds the lock.
+---Keeps a damaged file for the user to look at, and says so. The caller holds the lock.
 ---@param name string
 ---@return table? values
 ---@return string? problem

@@ -59,7 +59,7 @@ function M.carries(kind, verb)
   return kind.verbs[verb] == true
 end
 
----Whether the agent needs no substitute for a verb that the event carries.
+---Whether the agent needs no fallback for a verb that the event carries.
 ---@param verb string
 ---@return boolean
 function M.native(verb)
@@ -251,7 +251,7 @@ function M.fail(verdict, mode, cause)
   end
 end
 
----Fails the run if the client would discard a rewrite of the input.
+---Fails the run if the agent would discard a rewrite of the input.
 ---@param verdict runtime.Verdict
 function M.close(verdict)
   local decision = M.decision(verdict)

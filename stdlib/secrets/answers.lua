@@ -40,7 +40,7 @@ function M.find(text, add)
     local label = match.label or nil
     local found = is_secret(label, match[0]:sub(1, 256))
     if found then add(KIND, from, to, label) end
-    -- In a row of several cells, one that is no secret is the label of the next.
+    -- In a row of several cells, one that is not a secret is the label of the next.
     match, from, to =
       regex.find(pattern, text, not found and label and to - from < 64 and from or to + 1)
   end

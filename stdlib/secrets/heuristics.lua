@@ -163,7 +163,7 @@ function M.composed(value)
   return value:find("%u") ~= nil and value:find("%l") ~= nil and value:find("%d") ~= nil
 end
 
----Whether a value seems made to be a secret, by a generator or by a person.
+---Whether a value seems made to be a secret, by a generator or by hand.
 ---@param value string
 ---@return boolean
 function M.made_up(value)
@@ -183,7 +183,7 @@ local function is_stock(text)
   return starts[#text + 1] == true
 end
 
----Whether a value only stands where a password would: a variable, a row of stars, "admin123".
+---Whether a value only appears where a password would: a variable, a row of stars, "admin123".
 ---@param value string
 ---@return boolean
 function M.stand_in(value)
@@ -194,7 +194,7 @@ function M.stand_in(value)
   return letters ~= nil and is_stock((letters:lower():gsub("%A", "")))
 end
 
----Whether a value is too short or too common to be told from other text.
+---Whether a value is too short or too common to be distinguished from other text.
 ---@param value string
 ---@return boolean
 function M.ordinary(value)

@@ -98,9 +98,9 @@ end
 ---@param known secrets.Known?
 ---@return fun(found: string, name: string?): boolean
 local function exemption(exempt, known)
-  local freed, texts = tables.set(exempt), table.concat(exempt, "\0")
+  local exempted, texts = tables.set(exempt), table.concat(exempt, "\0")
   return function(found, name)
-    if freed[name] or known and freed[known:name_of(found)] or texts:find(found, 1, true) then
+    if exempted[name] or known and exempted[known:name_of(found)] or texts:find(found, 1, true) then
       return true
     end
     local any = false
@@ -155,7 +155,7 @@ end
 ---@class secrets.Search
 ---@field texts string[]
 ---@field formats boolean whether the texts could hold a known format
----@field keys any[]? the key that each text stands under; without them no name counts
+---@field keys any[]? the key that each text is stored under; without them no name counts
 ---@field known secrets.Known?
 ---@field is_answer boolean? they come from a secret store
 ---@field exempt string[]?

@@ -10,7 +10,7 @@ local walk = require("shell.eval.walk")
 ---@param text string
 ---@param start shell.Start
 ---@param shell string its name or path
----@return shell.Script? script nil if the text is invalid or passes a limit
+---@return shell.Script? script nil if the text is invalid or exceeds a limit
 ---@return string? message with the position
 ---@return boolean? invalid whether the shell itself would reject it
 return function(text, start, shell)

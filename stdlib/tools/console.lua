@@ -1,4 +1,4 @@
--- How the subcommands talk to a person, and how they end.
+-- How the subcommands talk to the user, and how they end.
 
 local file = require("host.file")
 local filesystem = require("base.filesystem")

@@ -50,7 +50,7 @@ end
 ---Calls `each` for every event in a file, in order.
 ---@param path string
 ---@param each fun(past: tools.Past)
----@return integer skipped lines that are torn or foreign
+---@return integer skipped lines that are incomplete or not recognised
 ---@return integer lacking records that cannot be replayed
 return function(path, each)
   local skipped, lacking, waiting, memory = 0, 0, {}, {}

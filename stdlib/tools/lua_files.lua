@@ -22,7 +22,7 @@ local function search(path, pattern, found, within)
   end
 end
 
----Files stand for themselves, and folders for the files below them whose names fit.
+---Files stand for themselves, and folders for the files below them whose names match.
 ---@param arguments string[]
 ---@param pattern string
 ---@return string[] paths absolute

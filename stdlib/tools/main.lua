@@ -80,7 +80,7 @@ local function usage()
   return table.concat(rows, "\n")
 end
 
----Answers --help and --version, and a person who started a hook by hand. Never returns.
+---Answers --help and --version, and the user who started a hook by hand. Never returns.
 ---@param given runtime.Options
 function M.explain(given)
   if given.help or given.version then
@@ -95,8 +95,8 @@ function M.explain(given)
   )
 end
 
----A first word that is no command is a person's slip, unless an event comes with it. Then it is a
----hook's line that is wrong, and that fails closed like any other. Never returns.
+---A first word that is not a command is the user's typo, unless an event comes with it. Then it is
+---a hook entry that is wrong, and that fails closed like any other. Never returns.
 ---@param argv string[]
 local function reject(argv)
   local given = options.parse(argv)

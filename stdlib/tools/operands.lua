@@ -10,7 +10,7 @@ local project_file = require("tools.settings.project_file")
 
 local M = {}
 
----For a person at a shell, a script is where the shell would find it, or ready-made.
+---For the user at a shell, a script is where the shell would find it, or ready-made.
 ---@param given runtime.Options
 ---@param argument string
 ---@return string? problem

@@ -82,7 +82,9 @@ class Events(Case):
                     )
                     if "before an event" in answer.stderr:  # a loaded machine
                         answer = self.lua(code, "--timeout=2", event=event(name))
-                    self.assertRegex(answer.stderr, f"^luahook: .*{cause}.*The agent cannot fix this")
+                    self.assertRegex(
+                        answer.stderr, f"^luahook: .*{cause}.*The agent cannot fix this"
+                    )
                     if name in LENIENT:
                         self.assertEqual(answer.status, 0)
                         self.assertLessEqual(

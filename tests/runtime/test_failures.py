@@ -121,8 +121,8 @@ class BadInput(Case):
         cases = {
             b"": "empty",
             whole[:-9]: "incomplete",
-            b'{"a": NaN}': "not valid JSON",
-            b'{"a": 0x10}': "not valid JSON",
+            b'{"a": NaN}': "not usable JSON",
+            b'{"a": 0x10}': "not usable JSON",
             b"[1]": "not a JSON object",
             b"{}": "hook_event_name",
             whole.decode().encode("utf-16"): "UTF-16",

@@ -144,7 +144,10 @@ class Hook(Project):
         self.assertFalse(self.approves({"command": "ls; gh pr list"}, options="except = { 'gh' }"))
 
     def test_it_says_when_the_team_listed_a_command(self):
-        for command, reason in [("make", "on the list of approved calls"), ("ls", "it is read-only")]:
+        for command, reason in [
+            ("make", "on the list of approved calls"),
+            ("ls", "it is read-only"),
+        ]:
             event = fixture("PermissionRequest", tool_input={"command": command})
             self.lua("use('approve-safe', { commands = { 'make' } })", "--audit=log", event=event)
             self.assertIn(reason, self.tool("log", "--json", "log").stdout.splitlines()[-1])

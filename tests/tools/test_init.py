@@ -182,7 +182,9 @@ class Truth(Settings):
             self.init("guard-shell")
             self.assertRefused(self.run_line(), "[git.reset-hard]")
         self.write(".claude/guard-secrets.lua", '-- use("guard-secrets")\n')
-        self.assertIn("guard-secrets", self.init("guard-secrets").stdout.split("Checked and working")[1])
+        self.assertIn(
+            "guard-secrets", self.init("guard-secrets").stdout.split("Checked and working")[1]
+        )
 
     def test_a_policy_that_never_gets_to_the_guard(self):
         for text, cause in {
@@ -619,7 +621,9 @@ class Defaults(Settings):
         for root in [self.project, tree]:
             for folder in [root, root / "src"]:
                 self.assertSilent(self.from_folder(folder, "ls"))
-                self.assertRefused(self.from_folder(folder, f"touch '{root}/src/a'"), "not be edited")
+                self.assertRefused(
+                    self.from_folder(folder, f"touch '{root}/src/a'"), "not be edited"
+                )
 
     def test_in_a_subfolder_it_adds_to_the_project_around(self):
         self.init()

@@ -183,7 +183,7 @@ class Server(Case):
         }.items():
             self.assertIn(cause, self.reason(bash(command)))
             self.assertEqual(self.call(bash("ls")), {})
-        self.assertIn("not valid JSON", self.reason(fixture("PreToolUse-Bash", tool_input="{")))
+        self.assertIn("not usable JSON", self.reason(fixture("PreToolUse-Bash", tool_input="{")))
         self.assertEqual(self.call({"cwd": "/"})["decision"], "block")
 
     def test_nothing_leaks_and_an_edit_takes_effect(self):

@@ -27,7 +27,7 @@ class Events(Case):
         self.assertEqual(self.event("--event", text)["last_assistant_message"], "Hi")
         done = self.hook("try", "notify", "--event", "-", event=text.encode())
         self.assertRegex(done.stdout, "^event +Stop\n")
-        self.assertIn("not valid JSON", self.tool("try", "notify", "--event", "{a").stderr)
+        self.assertIn("not usable JSON", self.tool("try", "notify", "--event", "{a").stderr)
 
     def test_any_field(self):
         sets = [
@@ -75,7 +75,7 @@ class Events(Case):
 
     def test_flags_that_make_no_event(self):
         for line, message in {
-            "--tool X --input {": "--input: not valid JSON",
+            "--tool X --input {": "--input: not usable JSON",
             "--tool X --input [1]": "--input: not a JSON object",
             "--bash ls --input {}": "--input goes with --tool",
             "--write a --new b": "--new goes with --edit",

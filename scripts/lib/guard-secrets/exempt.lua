@@ -1,4 +1,4 @@
--- What a team has freed from guard-secrets.
+-- What a team has exempted from guard-secrets.
 
 local fs = require("fs")
 local path = require("path")
@@ -7,7 +7,7 @@ local MAX_FILE = 1024 * 1024
 
 local exempt = {}
 
----The paths of the project that may fit one of gitignore's globs, and those below them.
+---The paths of the project that may match one of gitignore's globs, and those below them.
 ---@param glob string
 ---@return string[]
 local function candidates(glob)
@@ -16,8 +16,8 @@ local function candidates(glob)
   return fs.glob(pattern .. "{,/**/*,/**/.*}")
 end
 
----The values that the options free, and the text of each file that they free. What stands in such a
----file is no secret wherever it shows: in a search, or in a failing test.
+---The values that the options exempt, and the text of each file that they exempt. What appears in
+---such a file is not a secret wherever it shows: in a search, or in a failing test.
 ---@param options table
 ---@return string[]
 function exempt.texts(options)
@@ -33,7 +33,7 @@ function exempt.texts(options)
   return texts
 end
 
----Whether each of these paths is freed, and leads nowhere else.
+---Whether each of these paths is exempt, and leads nowhere else.
 ---@param paths string[]
 ---@param options table
 ---@return boolean

@@ -89,7 +89,7 @@ function M.unmasked(tool_name, found, key)
 end
 
 ---The next prompt would send an unmasked output along with it. The user's is held once. One that
----the client makes up is always held, since nobody would read the warning.
+---the agent makes up is always held, since nobody would read the warning.
 ---@param exposed string the kinds of credential
 ---@param key string where the session's store remembers them
 function M.after_exposure(exposed, key)
@@ -108,7 +108,7 @@ function M.prompt(found)
     if level == "warn" then
       return ("guard-secrets noticed a credential (%s) in this prompt."):format(kinds(found))
     end
-    respond({ suppressOriginalPrompt = true }) -- or the client would show it again
+    respond({ suppressOriginalPrompt = true }) -- or the agent would show it again
     return ("guard-secrets did not send this prompt: it contains a credential (%s). Put it in an \z
       environment variable, and send the variable's name instead."):format(kinds(found))
   end

@@ -111,7 +111,7 @@ end
 ---Records that the call as a whole cannot be judged.
 ---@param id string
 ---@param detail string?
----@param invalid boolean? the shell would reject it, so the model can fix it and no person need be asked
+---@param invalid boolean? the shell would reject it, so the model can fix it and the user need not be asked
 function Judge:unreadable(id, detail, invalid)
   for _, rule in ipairs(rules_of("code")) do
     if rule.id == id then

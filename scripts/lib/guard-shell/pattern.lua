@@ -55,7 +55,7 @@ function pattern.matches(text, line)
   programs = programs:lower()
   local named = matches_any(programs, line.names[1]) or matches_any(programs, line.names[2])
   if not named then return false end
-  local words, starts, anywhere = line.words, { true }, false -- where the next word may stand
+  local words, starts, anywhere = line.words, { true }, false -- where the next word may appear
   for token in rest:gmatch("%S+") do
     local absent, names = token:match("^(!?)(%-.+)")
     if names then

@@ -35,7 +35,7 @@ local function check_own(rules)
   end
 end
 
----The ids that a key may fit. An id begins with its family's name, so most keys load one family.
+---The ids that a key may match. An id begins with its family's name, so most keys load one family.
 ---@param key string
 ---@param own guard.Rule[]
 ---@return table<string, true>
@@ -54,7 +54,7 @@ local function ids_for(key, own)
   return ids
 end
 
----The level of each rule that a key fits. Of several keys, the one that says most decides.
+---The level of each rule that a key matches. Of several keys, the one that says most decides.
 ---@param given table<any, any>
 ---@param own guard.Rule[]
 ---@return table<string, rules.Level>
@@ -63,17 +63,17 @@ local function levels_of(given, own)
   for key, level in pairs(given) do
     if not LEVELS[level] then catalog.unknown("level", level, LEVELS) end
     local ids = ids_for(tostring(key), own)
-    local weight, fits = ids[key] and math.huge or #tostring(key), false
+    local weight, matched = ids[key] and math.huge or #tostring(key), false
     for id in pairs(ids) do
       if id == key or matches_any(tostring(key), id) then
-        fits = true
+        matched = true
         if weight > (weights[id] or 0) or weight == weights[id] and level < levels[id] then
           levels[id], weights[id] = level, weight
         end
       end
     end
-    local in_family = not fits and next(ids_for(tostring(key), {}))
-    if not fits then catalog.unknown("rule", key, in_family and ids or ids_for("*", own)) end
+    local in_family = not matched and next(ids_for(tostring(key), {}))
+    if not matched then catalog.unknown("rule", key, in_family and ids or ids_for("*", own)) end
   end
   return levels
 end

@@ -68,7 +68,7 @@ local function zone_for(use, shape, disposable)
   end
   if word.text:find("^%a:[/\\]") then return "outside" end -- a drive of Windows
   if shape:find("^\0") then return use.remote and "temp" or "unknown" end
-  -- An unknown stretch may be some name, or nothing at all.
+  -- An unknown part may be some name, or nothing at all.
   local zone = zone_with("x")
   local may_be_worse = HARMLESS[zone] and not shell.is_known(shape) and not HARMLESS[zone_with("")]
   return may_be_worse and "unknown" or zone

@@ -43,7 +43,7 @@ local function place_at(call, p)
   return { path = p, kind = listed and "listed" or kind, stored = stored, marked = marked }
 end
 
----A path as it was named, and as its symlinks resolve. One that is only partly known stands with
+---A path as it was named, and as its symlinks resolve. One that is only partly known is listed with
 ---nothing, and with some name, in each gap; and as /$NAME/… if it begins with a variable.
 ---@param call protect.Call
 ---@param use { path: string, resolved: string?, word: shell.Word? }

@@ -1,4 +1,4 @@
--- What protect-files says about a prompt that mentions a file, which the client then attaches.
+-- What protect-files says about a prompt that mentions a file, which the agent then attaches.
 
 local fs = require("fs")
 local path = require("path")

@@ -121,7 +121,7 @@ local function follows_example(call, use)
   return false
 end
 
----A call may make a file where there is none. What it fills from an example is no secret yet.
+---A call may make a file where there is none. What it fills from an example is not a secret yet.
 ---@param call protect.Call
 ---@param use shell.Use
 ---@param place protect.Place

@@ -39,13 +39,15 @@ local MANAGED = {
 ---@param name string
 ---@param globs string[]
 ---@return boolean
-local function fits(name, globs) return path.matches(path.join(path.project(), "./" .. name), globs) end
+local function name_matches(name, globs)
+  return path.matches(path.join(path.project(), "./" .. name), globs)
+end
 
 ---The places that no name gives away, folded.
 ---@class protect.Known
 ---@field whole table<string, true> those that count with all below them
 ---@field above table<string, true> the folders that hold one, but not the project
----@field stands_for table<string, string> the name that each has as an agent's folder
+---@field agent_folder table<string, string> the name that each has as an agent's folder
 ---@field seen table<string, string|boolean> what `standing` has said of a folder
 
 ---@param known protect.Known
@@ -66,7 +68,7 @@ end
 ---@param folder string a key of FOLDERS
 local function add_folder(known, place, folder)
   place = path.resolve(place) or place
-  known.stands_for[path.fold(place)] = "/" .. folder
+  known.agent_folder[path.fold(place)] = "/" .. folder
   for _, name in ipairs(FOLDERS[folder]) do
     local entry = not name:find("*", 1, true) and place .. "/" .. name
     if entry and fs.stat(entry) then add_whole(known, path.resolve(entry) or entry) end
@@ -76,7 +78,7 @@ end
 ---Finds the scripts, luahook's state, and where variables and symlinks lead.
 ---@return protect.Known
 local function discover()
-  local known, home = { whole = {}, above = {}, stands_for = {}, seen = {} }, os.getenv("HOME")
+  local known, home = { whole = {}, above = {}, agent_folder = {}, seen = {} }, os.getenv("HOME")
   for _, script in ipairs(path.policies()) do
     local holder = path.dirname(script)
     add_whole(known, script)
@@ -92,7 +94,7 @@ local function discover()
   end
   for variable, moved in pairs(MOVED) do
     local value = os.getenv(variable) or ""
-    known.stands_for[path.fold("/$" .. variable .. moved[2])] = "/" .. moved[1]
+    known.agent_folder[path.fold("/$" .. variable .. moved[2])] = "/" .. moved[1]
     if value ~= "" then add_folder(known, value .. moved[2], moved[1]) end
   end
   return known
@@ -111,7 +113,7 @@ function M.is_named(own)
   if NAMES[own:match("^.*/(.*)")] or own:find("/%.config/devin/config%.json$") then return true end
   for folder, after in own:gmatch("/(%.%l+)%f[/\0]()") do
     local name = own:match("^/([^/]+)", after)
-    if FOLDERS[folder] and name and fits(name, FOLDERS[folder]) then return true end
+    if FOLDERS[folder] and name and name_matches(name, FOLDERS[folder]) then return true end
     if FOLDERS[folder] and not name and folder ~= ".github" then return true end
   end
   return false
@@ -125,7 +127,7 @@ local function standing(p)
   if not folder then return false end
   if known.seen[folder] == nil then known.seen[folder] = standing(folder) end
   local outer = known.seen[folder]
-  return outer == true or known.stands_for[p] or outer and outer .. p:sub(#folder + 1)
+  return outer == true or known.agent_folder[p] or outer and outer .. p:sub(#folder + 1)
 end
 
 ---Whether it is a part of what runs here and now.

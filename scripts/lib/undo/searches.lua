@@ -37,11 +37,11 @@ function M.chooser(top, use)
   local globs = selects and (selects[1] and not selects.loose and selects or { "*" })
     or { use.path }
   local takes_folders = use.tree or selects and table.concat(globs):find("/")
-  local matches, fits = M.matcher(globs), selects and ONLY[selects.only]
+  local matches, is_selected = M.matcher(globs), selects and ONLY[selects.only]
   return function(p, is_folder)
     if is_folder and p ~= top and (disposable.is_remade(p) or p:find("/%.git$")) then return nil end
     local is_named = matches(takes_folders and p:sub(start) or p:match("/[^/]*$"))
-    if is_named and (not fits or fits(p, is_folder)) then return "maybe" end
+    if is_named and (not is_selected or is_selected(p, is_folder)) then return "maybe" end
     return is_folder and "look" or nil
   end
 end

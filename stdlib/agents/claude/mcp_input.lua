@@ -1,4 +1,4 @@
--- The input of an mcp_tool hook. The client passes only the fields that the handler lists, each
+-- The input of an mcp_tool hook. The agent passes only the fields that the handler lists, each
 -- as a string, and an absent one as "".
 
 local json = require("base.json")
@@ -66,7 +66,7 @@ function M.restore(arguments)
     elseif type(text) == "string" and field.json and text ~= "" then
       local value, fault = json.decode(text)
       if key ~= "tool_response" then
-        problem = problem or fault and ("the argument %s is not valid JSON: %s"):format(key, fault)
+        problem = problem or fault and ("the argument %s is not usable JSON: %s"):format(key, fault)
       end
       -- An MCP tool may answer with a plain string, and that arrives without quotes.
       if value ~= nil and (key ~= "tool_response" or type(value) == "table") then

@@ -1,4 +1,4 @@
--- Claude Code's plugins: which are on, where the client keeps them, and where their hooks stand.
+-- Claude Code's plugins: which are on, where the agent keeps them, and where their hooks appear.
 
 local document = require("base.document")
 local json = require("base.json")
@@ -29,9 +29,9 @@ function M.sources(folder)
 end
 
 ---@param id string NAME@MARKETPLACE
----@param store string the client's folder of plugins
+---@param store string the agent's folder of plugins
 ---@param project string
----@return string? # where the client runs it from
+---@return string? # where the agent runs it from
 local function folder_of(id, store, project)
   local all, found = fields(fields(document.read(store .. "/installed_plugins.json")).plugins), nil
   for _, entry in ipairs(json.type(all[id]) == "array" and all[id] or { all[id] }) do

@@ -4,7 +4,7 @@
 local json = require("base.json")
 local unicode = require("base.unicode")
 
-local CAP = 10000 -- UTF-16 units that the client takes in one string
+local CAP = 10000 -- UTF-16 units that the agent takes in one string
 
 ---@param text string?
 ---@return string?
@@ -49,7 +49,7 @@ local function stdout(outcome, event, kind)
   local denied = outcome.decision == "deny"
   if kind.refusal == "exit" and denied then return nil end
   local text = kind.plain and not denied and (outcome.fields.worktreePath or outcome.context)
-  if text then -- the client would take text in braces for JSON
+  if text then -- the agent would take text in braces for JSON
     return plain(capped(text:find("^%s*{") and "Context: " .. text or text))
   end
 

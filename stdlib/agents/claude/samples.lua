@@ -1,4 +1,4 @@
--- Made-up events, in the shapes that the client sends.
+-- Made-up events, in the shapes that the agent sends.
 
 local json = require("base.json")
 local pathname = require("base.pathname")
@@ -100,7 +100,7 @@ local COMMON = {
 local PATHS =
   { "cwd", "file_path", "notebook_path", "old_cwd", "new_cwd", "directory", "worktree_path" }
 
----The client sends these fields as absolute paths.
+---The agent sends these fields as absolute paths.
 ---@param holder any
 ---@param folder string
 local function make_absolute(holder, folder)

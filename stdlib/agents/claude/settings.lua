@@ -45,7 +45,7 @@ function M.file(scope, project)
     .. (scope == "local" and "/settings.local.json" or "/settings.json")
 end
 
----Where local settings serve a project best: the client reads those of the main checkout from every
+---Where local settings serve a project best: the agent reads those of the main checkout from every
 ---subfolder and worktree.
 M.local_project = common.in_main_checkout
 

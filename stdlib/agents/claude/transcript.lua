@@ -25,7 +25,7 @@ local PREAMBLE =
   tables.set({ "api-request-route", "queue-operation", "mode", "attachment", "system" })
 local MAX_OPEN = 32 -- replies that may still grow
 
----The client writes its own notices as the user's, in these.
+---The agent writes its own notices as the user's, in these.
 -- stylua: ignore
 local TAGS = tables.set({
   "command-name", "command-message", "local-command-stdout", "local-command-stderr", "local-command-caveat",

@@ -75,7 +75,7 @@ local function event_name(fields)
   end
 end
 
----The client has one tool for all three as well, which it also calls Edit.
+---The agent has one tool for all three as well, which it also calls Edit.
 local EDITOR = { view = TOOLS.view, create = TOOLS.create }
 
 ---@param name any the tool's, in either form

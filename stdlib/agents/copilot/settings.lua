@@ -81,7 +81,7 @@ function M.distrust(source, _, folder)
   if source.scope ~= "user" then return distrusts(folder) end
 end
 
----From the weakest to the strongest. The client ignores the switch in the user's own settings.
+---From the weakest to the strongest. The agent ignores the switch in the user's own settings.
 local REPOSITORY_SETTINGS = {
   ".claude/settings.json",
   ".claude/settings.local.json",
@@ -101,7 +101,7 @@ local function repository_switch(folder)
   end
 end
 
----The client's own names for events, where more than the first letter differs.
+---The agent's own names for events, where more than the first letter differs.
 local OWN_NAMES = { Stop = "agentStop", UserPromptSubmit = "userPromptSubmitted" }
 
 ---What `disabledHooks` knows an entry by: a hash of its event and its fields, in this order.

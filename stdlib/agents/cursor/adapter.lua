@@ -1,4 +1,4 @@
--- Cursor, from its documentation: the client needs an account, so this has not been run under it.
+-- Cursor, from its documentation: the agent needs an account, so this has not been run under it.
 -- With `failClosed` it refuses on an empty answer, so every answer is JSON.
 
 local tool_mapping = require("agents.tool_mapping")
@@ -19,7 +19,7 @@ local EVENTS = dialect.events({
   SessionEnd = { "sessionEnd" },
   PreCompact = { "preCompact", "tell_user" },
 })
-EVENTS.Stop.forgetful = true -- loop_count is not promised to the lines in Claude Code's settings
+EVENTS.Stop.forgetful = true -- loop_count is not promised to the hook entries in Claude Code's settings
 
 local FILE = { file_path = "path" }
 

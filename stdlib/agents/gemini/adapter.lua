@@ -51,7 +51,7 @@ local TOOLS = {
 ---Puts the paths that the tool will open in place of those that the model wrote.
 ---@param event table
 ---@return string? objection
-local function mend_paths(event)
+local function resolve_paths(event)
   local input, cwd = event.tool_input, event.cwd
   local name, certain = input.file_path, true
   input.paths = nil -- the dialect's, which no tool here heeds
@@ -87,7 +87,7 @@ local function read_response(event)
   event.tool_response = outputs.shaped(event, content or "")
 end
 
----@param event table whose tool is none of the client's own
+---@param event table whose tool is none of the agent's own
 local function name_server(event)
   local context = json.type(event.mcp_context) == "object" and event.mcp_context or {}
   local server, tool = context.server_name, context.tool_name
@@ -108,7 +108,7 @@ local function read_call(event)
   if lack then return lack end
   if not tool then name_server(event) end
   kind = tables.copy(kind)
-  kind.objection = tool and mend_paths(event)
+  kind.objection = tool and resolve_paths(event)
   read_response(event)
   return nil, kind
 end

@@ -7,7 +7,7 @@ local percent = require("base.percent")
 
 local M = {}
 
-local MAX_FOLDERS = 2000 -- the client tries 50, but passes over those that Git ignores
+local MAX_FOLDERS = 2000 -- the agent tries 50, but passes over those that Git ignores
 
 ---Percent signs are decoded only if all of them can be.
 ---@param path string absolute

@@ -39,7 +39,7 @@ local function read(payload)
   return event, nil, kind
 end
 
----The client runs the original input if the new one lacks a field that the tool requires.
+---The agent runs the original input if the new one lacks a field that the tool requires.
 ---@param event table
 ---@param payload table
 ---@return table

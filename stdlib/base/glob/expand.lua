@@ -12,7 +12,7 @@ local SYSTEM_CALL = 8
 ---What several expansions share: one budget, and what they have seen of the disk.
 ---@class glob.Search
 ---@field deep boolean? whether `**` is any number of folders, as in zsh, and not just `*`
----@field hidden boolean? whether a wildcard fits a leading dot, as under dotglob
+---@field hidden boolean? whether a wildcard matches a leading dot, as under dotglob
 ---@field may_list (fun(folder: string): boolean)?
 ---@field budget number? what is left of it
 ---@field listings table<string, string[]>?
@@ -43,13 +43,13 @@ end
 ---@param search glob.Search
 ---@param folders string[]
 ---@param part string
----@param into string[] gets what fits the part in those folders; it may be `folders` itself
+---@param into string[] gets what matches the part in those folders; it may be `folders` itself
 ---@return string[] into
-local function add_fitting(search, folders, part, into)
-  local fits, hidden = glob.matcher(part), search.hidden or part:find("^\\?%.")
+local function add_matching(search, folders, part, into)
+  local matches, hidden = glob.matcher(part), search.hidden or part:find("^\\?%.")
   for _, folder in ipairs(folders) do
     for _, name in ipairs(names_in(search, folder)) do
-      if fits(name) and (hidden or name:byte() ~= 46) then -- "."
+      if matches(name) and (hidden or name:byte() ~= 46) then -- "."
         local path = folder .. "/" .. name
         local may_loop = into == folders and spend(search, SYSTEM_CALL) and file.readlink(path)
         if not may_loop then into[#into + 1] = path end
@@ -71,7 +71,7 @@ local function named(search, folders, part)
     if filesystem.stat(path) or file.readlink(path) then
       paths[#paths + 1] = path
     elseif pathname.platform() == "macos" then
-      add_fitting(search, { folder }, part, paths)
+      add_matching(search, { folder }, part, paths)
     end
   end
   return paths
@@ -85,10 +85,10 @@ local function walk(search, pattern, folder)
   local paths = { folder }
   for part, slash in pattern:gmatch("([^/]+)(/?)") do
     if part == "**" and search.deep then
-      add_fitting(search, paths, "*", paths)
-      if slash == "" then paths = add_fitting(search, paths, "*", {}) end
+      add_matching(search, paths, "*", paths)
+      if slash == "" then paths = add_matching(search, paths, "*", {}) end
     elseif part:gsub("\\.", ""):find("[*?[]") then
-      paths = add_fitting(search, paths, part, {})
+      paths = add_matching(search, paths, part, {})
     elseif part ~= "." then
       paths = named(search, paths, part)
     end

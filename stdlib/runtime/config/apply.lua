@@ -14,11 +14,11 @@ local verdicts = require("runtime.verdict")
 
 local M = {}
 
----The client's timeout for an entry that names no script, in seconds. It is fixed, so that a change
+---The agent's timeout for an entry that names no script, in seconds. It is fixed, so that a change
 ---to the configuration needs no change to the settings.
-M.CLIENT_TIMEOUT = 3600
+M.AGENT_TIMEOUT = 3600
 
----The seconds by which a run ends before the client's timeout.
+---The seconds by which a run ends before the agent's timeout.
 M.MARGIN = 5
 
 ---The options that each script has for itself.
@@ -202,7 +202,7 @@ local function combine(options)
   end
   options.logs, options.partly_dry = logs, any_dry and not options.dry_run
   if options.listed and not options.line.timeout then
-    options.timeout, options.run_timeout = flags.DEFAULTS.timeout, M.CLIENT_TIMEOUT - M.MARGIN
+    options.timeout, options.run_timeout = flags.DEFAULTS.timeout, M.AGENT_TIMEOUT - M.MARGIN
   end
 end
 

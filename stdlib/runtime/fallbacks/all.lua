@@ -71,7 +71,7 @@ function M.close(verdict)
     json.encode(tool_mapping.own_input(input, tool, run.payload.tool_input or input))
 end
 
----Once the verdict is final: spends, issues and records what its substitutes need.
+---Once the verdict is final: spends, issues and records what its fallbacks need.
 ---@param verdict runtime.Verdict
 function M.settle(verdict)
   if verdict.yielded or run.kind.cancelled then return end

@@ -18,7 +18,7 @@ local LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ" -- none that looks like anothe
 ---@field expires integer
 ---@field file string? the one that it names
 ---@field given boolean? the user has given the code
----@field spent table<string, string>? by line, since each asks for itself: the id of the call that passed
+---@field spent table<string, string>? by hook entry, since each asks for itself: the id of the call that passed
 
 ---@return string
 local function new_code()
@@ -109,7 +109,7 @@ function M.code_in(prompt)
   return plain:match("^%s*APPROVE%s+(%w+)%s*[.!]?%s*$")
 end
 
----Takes a person's prompt. Every code that it does not give is void.
+---Takes the user's prompt. Every code that it does not give is void.
 ---@param memory runtime.Memory
 ---@param prompt string
 ---@return string? code the one that it gives, valid or not

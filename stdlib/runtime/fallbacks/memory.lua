@@ -1,4 +1,4 @@
--- What the substitutes remember from one run to the next, in the session's store.
+-- What the fallbacks remember from one run to the next, in the session's store.
 
 local digest = require("base.digest")
 local json = require("base.json")
@@ -12,9 +12,9 @@ local KEY = "luahook"
 ---@class runtime.Memory
 ---@field halt string? the reason for which calls are refused until the next prompt
 ---@field approvals table<string, runtime.Approval>? by code
----@field echoes table<string, table<string, true>>? the reasons of stop blocks, and the lines that have met each as a prompt
+---@field echoes table<string, table<string, true>>? the reasons of stop blocks, and the hook entries that have met each as a prompt
 ---@field terminal runtime.Terminal?
----@field stopped table<string, true>? the lines that have sent the agent back
+---@field stopped table<string, true>? the hook entries that have sent the agent back
 
 ---@return runtime.Memory # empty if it cannot be read
 function M.recall()

@@ -1,4 +1,4 @@
--- The turn, from one prompt of a person's to the next, for agents that cannot halt, or that lose
+-- The turn, from one user prompt to the next, for agents that cannot halt, or that lose
 -- count of their stops.
 
 local approval = require("runtime.fallbacks.approval")
@@ -13,12 +13,12 @@ local M = {}
 local ECHO = 200 -- bytes of a stop block's reason by which it is known again
 local FAILURE = "^luahook: .*" .. host.ADVICE:gsub("%p", "%%%0") .. "%s*$"
 
----A subagent's task and the client's own notices come as prompts too. So does a stop block's
----reason: once for each line.
+---A subagent's task and the agent's own notices come as prompts too. So does a stop block's
+---reason: once for each hook entry.
 ---@param memory runtime.Memory
 ---@param prompt string
 ---@return boolean
-local function is_a_persons(memory, prompt)
+local function is_from_user(memory, prompt)
   if run.event.agent_id ~= nil or run.event.source == "system" then return false end
   if prompt:find(FAILURE) then return false end -- a run that is cut short records no reason
   local line, echoed = memories.line(), false
@@ -30,14 +30,14 @@ local function is_a_persons(memory, prompt)
   return not echoed
 end
 
----A person's prompt begins a turn.
+---The user's prompt begins a turn.
 ---@param verdict runtime.Verdict
 function M.on_prompt(verdict)
   local prompt = run.event.prompt
   if type(prompt) ~= "string" or not next(memories.recall()) then return end
   local code, valid
   local problem = memories.update(function(memory)
-    if not is_a_persons(memory, prompt) then return end
+    if not is_from_user(memory, prompt) then return end
     memory.halt, memory.stopped, memory.echoes = nil, nil, nil
     code, valid = approval.hear(memory, prompt)
   end)
@@ -55,7 +55,7 @@ function M.on_prompt(verdict)
 end
 
 ---@param memory runtime.Memory
----@return boolean # whether the reason of any line's block has come back as a prompt in this turn
+---@return boolean # whether the reason of any hook entry's block has come back as a prompt in this turn
 local function was_resumed(memory)
   for _, met in pairs(memory.echoes or {}) do
     if next(met) then return true end

@@ -4,16 +4,16 @@ local glob = require("base.glob")
 local pathname = require("base.pathname")
 local project = require("runtime.project")
 
----Whether all of a relative path fits. `**` is any number of folders.
+---Whether all of a relative path matches. `**` is any number of folders.
 ---@param pattern string each part ends in a slash
 ---@param p string the same
 ---@return boolean
-local function fits(pattern, p)
+local function matches(pattern, p)
   local wanted, rest = pattern:match("^(.-)/(.*)")
   local name, deeper = p:match("^(.-)/(.*)")
-  if wanted == "**" then return fits(rest, p) or name ~= nil and fits(pattern, deeper) end
+  if wanted == "**" then return matches(rest, p) or name ~= nil and matches(pattern, deeper) end
   if not wanted or not name then return wanted == name end
-  return glob.name_matches(wanted, name) and fits(rest, deeper)
+  return glob.name_matches(wanted, name) and matches(rest, deeper)
 end
 
 ---The program itself may be a link to anywhere, as in a Python environment; its folder may not.
@@ -28,7 +28,7 @@ return function(granted, program)
   for _, root in ipairs(project.roots()) do
     local real = pathname.below(located, root)
     local spelt = plain and (pathname.below(program, root) or pathname.below(program, folder))
-    if real and (fits(pattern, real .. "/") or spelt and fits(pattern, spelt .. "/")) then
+    if real and (matches(pattern, real .. "/") or spelt and matches(pattern, spelt .. "/")) then
       return true
     end
   end

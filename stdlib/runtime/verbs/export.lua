@@ -1,4 +1,4 @@
--- export_env(): a line in the file that the client runs before each Bash command.
+-- export_env(): a line in the file that the agent runs before each Bash command.
 
 local check = require("base.check")
 local filesystem = require("base.filesystem")

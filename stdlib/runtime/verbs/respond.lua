@@ -1,5 +1,5 @@
 -- respond(): an event's rarer output fields. One of the wrong type would make
--- the client ignore the whole answer, so each is checked against the events table.
+-- the agent ignore the whole answer, so each is checked against the events table.
 
 local adapters = require("agents.adapters")
 local check = require("base.check")
@@ -13,13 +13,13 @@ local tables = require("base.tables")
 local function is_path(value) return type(value) == "string" and value:find("^/[^\0\r\n]*$") ~= nil end
 
 ---@param value any
----@param fits fun(item: any): boolean
+---@param is_valid fun(item: any): boolean
 ---@return boolean
-local function is_list(value, fits)
+local function is_list(value, is_valid)
   if type(value) == "table" and next(value) == nil then json.array(value) end
   if json.type(value) ~= "array" then return false end
   for _, item in ipairs(value) do
-    if not fits(item) then return false end
+    if not is_valid(item) then return false end
   end
   return true
 end
@@ -42,7 +42,7 @@ local TYPES = {
 ---@param value any
 ---@param wanted agents.FieldType
 ---@return string? needed if the value does not fit
-local function misfit(value, wanted)
+local function type_mismatch(value, wanted)
   if type(wanted) == "string" then
     return not TYPES[wanted][2](value) and TYPES[wanted][1] or nil
   end
@@ -69,7 +69,7 @@ return function(verdict, fields)
   local types = run.kind.fields or {}
   for name, value in pairs(fields) do
     if not types[name] then unknown(name, types) end
-    local needed = misfit(value, types[name])
+    local needed = type_mismatch(value, types[name])
     if needed then check.misuse("respond: %s must be %s", name, needed) end
   end
   local earlier = verdict.fields.action

@@ -1,4 +1,4 @@
--- rewrite_input and rewrite_output. The client replaces, and does not merge; and it
+-- rewrite_input and rewrite_output. The agent replaces, and does not merge; and it
 -- drops an output of the wrong shape without a word. So both send a whole value,
 -- and an output's shape is checked here.
 

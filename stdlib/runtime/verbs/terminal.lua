@@ -1,4 +1,4 @@
--- Terminal sequences. The client drops the whole field if any part of it is off
+-- Terminal sequences. The agent drops the whole field if any part of it is off
 -- its allowlist, so all that is built here passes accepts(), whatever the text.
 
 local check = require("base.check")
@@ -18,7 +18,7 @@ local ALLOWED =
 
 ---Which protocol a terminal speaks, by a part of its $TERM_PROGRAM or $TERM.
 local TERMINALS = {
-  { "tmux", "bell" }, -- it would swallow the others, and the client allows no wrapping
+  { "tmux", "bell" }, -- it would swallow the others, and the agent allows no wrapping
   { "screen", "bell" },
   { "kitty", "osc99" },
   { "iterm", "osc9" },
@@ -111,7 +111,7 @@ local function is_progress(payload)
   return payload:find("^4;[0-4];?$") ~= nil or percent ~= nil and tonumber(percent) <= 100
 end
 
----Whether the client passes a sequence on to the terminal.
+---Whether the agent passes a sequence on to the terminal.
 ---@param sequence string
 ---@return boolean
 function M.accepts(sequence)
@@ -188,7 +188,7 @@ function M.append(so_far, what, limit)
   return sequence ~= "" and sequence or nil
 end
 
----A failure's message, for the events on which the client shows no other. It leaves room
+---A failure's message, for the events on which the agent shows no other. It leaves room
 ---for the host to fill in the cause, and where the terminal is unknown it tries OSC 9.
 ---@param message string
 ---@param so_far string?

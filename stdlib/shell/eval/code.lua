@@ -9,7 +9,7 @@ local values = require("shell.eval.values")
 local M = {}
 
 ---Lists the commands in a shape. Where it does not parse, the shell would still run the lines
----before the fault. The rest stands in the list as a command that cannot be determined.
+---before the fault. The rest appears in the list as a command that cannot be determined.
 ---@param w shell.Walk
 ---@param shape string
 ---@return shell.Node? list if it parses

@@ -11,7 +11,7 @@ local PLAIN = 32 -- names
 
 ---@class shell.Exports
 ---@field names table<string, string|false> false for a value that is not known
----@field size integer how many stand in `names` itself
+---@field size integer how many are in `names` itself
 ---@field count integer how many there are in all
 ---@field below shell.Exports?
 

@@ -127,7 +127,7 @@ function M.blur(w, mark) M.unset(w, M.changes(w, mark)) end
 function M.telling(value) return value and not (type(value) == "table" and value.shape == "\0") end
 
 ---After code that cannot be seen, any variable may have any value. Such code is taken to
----leave the working directory, HOME and IFS alone, or no path after `source` could be told.
+---leave the working directory, HOME and IFS alone, or no path after `source` could be determined.
 ---@param w shell.Walk
 function M.forget(w)
   local names = {}

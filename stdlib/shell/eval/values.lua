@@ -110,7 +110,7 @@ local function parts_of(token)
   return token.bare and { { kind = "text", text = token.bare } } or token
 end
 
----Notes where in the whole text a word stands.
+---Notes where in the whole text a word appears.
 ---@param w shell.Walk
 ---@param word shell.Word
 ---@param from integer?

@@ -25,7 +25,7 @@ local BUDGET = 250000 -- words, or their like in work
 local MAX_CONDITIONS = 32 -- the nearest that are kept for a command
 local MAX_WORDS = 15000 -- of one command, whose rules cannot stop halfway
 
----Where the walk stands. Going into a subshell, a wrapper or a redirection derives another.
+---The state of the walk. Going into a subshell, a wrapper or a redirection derives another.
 ---@class shell.Walk
 ---@field job shell.Job
 ---@field depth integer
@@ -47,7 +47,7 @@ local MAX_WORDS = 15000 -- of one command, whose rules cannot stop halfway
 ---@field via shell.Via?
 ---@field aliases integer? how many Git aliases have led here
 ---@field is_helper boolean? it is in a command that a program runs on the side
----@field item shell.Word? what xargs or the like has put in its text's unknown stretches
+---@field item shell.Word? what xargs or the like has put in its text's unknown partes
 ---@field late (fun(): boolean)? whether to give up
 ---@field zsh boolean? whether the shell is zsh, not Bash
 local Walk = {}
@@ -298,7 +298,7 @@ end
 ---@field zsh boolean?
 ---@field late (fun(): boolean)?
 
----Raises a shell.Problem if the text is invalid or passes a limit.
+---Raises a shell.Problem if the text is invalid or exceeds a limit.
 ---@param text string
 ---@param start shell.Start
 ---@return shell.Job

@@ -1,4 +1,4 @@
--- Puts a value where its expansion stood.
+-- Puts a value where its expansion was.
 
 local is_known = require("base.is_known")
 local scope = require("shell.eval.scope")

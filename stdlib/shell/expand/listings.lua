@@ -55,7 +55,8 @@ function PRINTS.ls(reading)
   return tables.extend(globs, { "*", arguments.has(reading, { "-a", "-A" }) and ".*" or nil })
 end
 
----A search for plain text narrows the names that it is given. Of any other, nothing can be told.
+---A search for plain text narrows the names that it is given. Of any other, nothing can be
+---determined.
 function PRINTS.grep(reading, w)
   if arguments.has(reading, { "-l", "-L" }) then return operands(reading, 2) end
   local from, text, to = (reading.operands[1] or ""):match("^(%^?)([%w_.\\-]+)(%$?)$")

@@ -1,4 +1,4 @@
--- What may stand in `${name}` besides the name: operators, and zsh's flags and subscripts.
+-- What may appear in `${name}` besides the name: operators, and zsh's flags and subscripts.
 
 local arithmetic = require("shell.expand.arithmetic")
 local is_known = require("base.is_known")

@@ -1,5 +1,5 @@
 -- The `globs` of a word: patterns for the files that it may name, in one notation for every shell
--- and option. A backslash quotes, `**/` is any number of folders, and a NUL is an unknown stretch.
+-- and option. A backslash quotes, `**/` is any number of folders, and a NUL is an unknown part.
 
 local scope = require("shell.eval.scope")
 

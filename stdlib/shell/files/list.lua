@@ -36,7 +36,7 @@ end
 ---@param access string? "reads", "writes", or by default both
 ---@param why string
 ---@param command shell.Command?
----@param is_unread boolean? luahook could not look at all that the call shows
+---@param is_unread boolean? why luahook could not examine the whole call
 function Files:add_unknown(access, why, command, is_unread)
   for _, about in ipairs({ access or "reads", not access and "writes" or nil }) do
     self[about].complete = false

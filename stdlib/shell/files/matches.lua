@@ -8,7 +8,7 @@ local place = require("shell.eval.place")
 local M = {}
 
 ---@param glob string
----@return string shape with an unknown stretch for each wildcard
+---@return string shape with an unknown part for each wildcard
 ---@return boolean wild whether it has any
 local function shape_of(glob)
   local pieces, at, wild = {}, 1, false

@@ -90,7 +90,7 @@ end
 ---Reads the rest of a `${name`: an operator, what that takes, and the closing brace.
 ---@param p shell.Parser
 ---@param part table
----@param start integer where its dollar sign stands
+---@param start integer where its dollar sign appears
 ---@param quoted boolean?
 ---@return table part
 function M.operation(p, part, start, quoted)

@@ -20,7 +20,7 @@ M.KEYWORDS = {
 local ZSH_KEYWORDS =
   { foreach = "opens", ["repeat"] = "opens", ["end"] = "closes", nocorrect = "prefix" }
 
----Raises, naming what stands where something else should. zsh has more forms than are read here,
+---Raises, naming what appears where something else should. zsh has more forms than are read here,
 ---so there only the text's end is surely a fault.
 ---@param p shell.Parser
 ---@param wanted string?

@@ -155,7 +155,7 @@ function Parser.list(p, list)
   return list
 end
 
----Where a text stands.
+---Where a text appears.
 ---@alias shell.Context { depth: integer, zsh: boolean?, late: (fun(): boolean)? }
 
 ---@param text string

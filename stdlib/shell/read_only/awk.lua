@@ -12,7 +12,7 @@ local KEYWORDS = tables.set({
   "BEGIN", "END", "if", "else", "while", "for", "do", "in", "break", "continue", "next", "nextfile",
   "exit", "delete", "print", "printf",
 })
----Refused wherever they stand, even in a string.
+---Refused wherever they appear, even in a string.
 local REACHING = { "system", "getline", "ENVIRON", "ARGV", "ARGC", "PROCINFO", "SYMTAB", "FUNCTAB" }
 -- stylua: ignore end
 

@@ -163,7 +163,7 @@ function M.diff(reading, proof, place)
   return "files"
 end
 
----The globs that all searched files fit, if the options say so plainly. To rg, `#` is a comment.
+---The globs that all searched files match, if the options say so plainly. To rg, `#` is a comment.
 ---@param reading shell.Reading
 ---@return string[]?
 local function included(reading)

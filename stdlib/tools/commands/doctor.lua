@@ -23,7 +23,7 @@ local Visit = require("tools.doctor.visit")
 
 local claude = adapters.part(adapters.default, "settings") ---@type agents.ClaudeSettings
 
-local ROUNDS = 4 -- of mending: a script that gets further may show more
+local ROUNDS = 4 -- of fixing: a script that gets further may show more
 
 ---@param plugin string? a folder
 ---@return tools.Visit

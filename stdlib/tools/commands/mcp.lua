@@ -273,6 +273,6 @@ Runs the scripts in an MCP server on stdin and stdout, for Claude Code's mcp_too
 has one tool, "hook". It accepts the options in `luahook --help`. To set it up, run
 `luahook init --mcp`.]],
   runs_scripts = true,
-  operand = options.script, -- as on a hook's line
+  operand = options.script, -- as on a hook entry
   run = run,
 }

@@ -1,4 +1,4 @@
--- The checks that `luahook doctor` makes on one of luahook's own lines: that it starts.
+-- The checks that `luahook doctor` makes on one of luahook's own hook entries: that it starts.
 
 local adapters = require("agents.adapters")
 local check_places = require("tools.doctor.place_checks")
@@ -16,7 +16,7 @@ local tables = require("base.tables")
 
 local M = {}
 
----A handler in which no line for luahook can be made out, though it may be meant for one.
+---A handler in which no hook entry for luahook can be made out, though it may be meant for one.
 ---@param handler tools.Handler
 ---@param complain tools.Complaint
 function M.unread(handler, complain)

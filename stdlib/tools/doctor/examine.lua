@@ -118,7 +118,7 @@ function M.sources(visit, sources, wanted)
       local identity = handler.line
         and source.agent == adapters.default
         and handlers.identity(handler)
-      local is_copy = identity and source.scope == "local" and shared[identity] -- the client runs it once
+      local is_copy = identity and source.scope == "local" and shared[identity] -- the agent runs it once
       if identity and source.scope == "project" then shared[identity] = true end
       if not is_copy and (not wanted or wanted(handler)) then
         list[#list + 1], visit.lines[#visit.lines + 1] = handler, handler.line and handler or nil

@@ -1,4 +1,4 @@
--- The checks that `luahook doctor` makes on what the client does when a line fails, hangs or
+-- The checks that `luahook doctor` makes on what the agent does when a hook entry fails, hangs or
 -- never starts.
 
 local configuration = require("runtime.config.apply")

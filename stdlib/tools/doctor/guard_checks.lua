@@ -12,7 +12,7 @@ local M = {}
 
 local USUAL, UNATTENDED = "default", "bypassPermissions" -- permission modes
 
----The options of a line that an event's tool reaches.
+---The options of a hook entry that an event's tool reaches.
 ---@param hook tools.Hook
 ---@param event string
 ---@param tool string?

@@ -4,7 +4,7 @@ local adapters = require("agents.adapters")
 local matchers = require("runtime.matcher")
 local tables = require("base.tables")
 
-local TOOLS = {} -- by their names in lower case
+local TOOLS = {} -- keyed by lower-case name
 for name in pairs(adapters.part(adapters.dialect, "tools")) do
   TOOLS[name:lower()] = name
 end

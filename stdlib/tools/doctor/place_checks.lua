@@ -1,12 +1,12 @@
--- The checks that `luahook doctor` makes on a line's paths: that they mean the same files wherever
--- the client starts.
+-- The checks that `luahook doctor` makes on a hook entry's paths: that they mean the same files
+-- wherever the agent starts.
 
 local filesystem = require("base.filesystem")
 local pathname = require("base.pathname")
 local upgrade = require("tools.init.upgrade")
 
 ---@param given table
----@return string? # a path on the line that is taken from the project
+---@return string? # a path on the hook entry that is taken from the project
 local function relative_path(given)
   local paths = { given.config }
   for _, script in ipairs(given.scripts) do
@@ -17,7 +17,7 @@ local function relative_path(given)
   end
 end
 
----The client reads local settings from subfolders and worktrees too, and names those as the project.
+---The agent reads local settings from subfolders and worktrees too, and names those as the project.
 ---@param visit tools.Visit
 ---@param handler tools.Handler
 ---@param complain tools.Complaint

@@ -32,7 +32,7 @@ local function handlers_in(visit, source)
   return ok and list or {}
 end
 
----Whether some line of an agent's loads the scripts of this one.
+---Whether some hook entry of an agent's loads the scripts of this one.
 ---@param visit tools.Visit
 ---@param handler tools.Handler
 ---@param agent agents.Adapter
@@ -54,7 +54,7 @@ end
 ---@param visit tools.Visit
 ---@param agent agents.Adapter
 ---@param folder string
----@param guarded boolean whether another line judges its calls
+---@param guarded boolean whether another hook entry judges its calls
 local function check_above(visit, agent, folder, guarded)
   local settings, read = adapters.part(agent, "settings"), {}
   for _, source in ipairs(settings.sources(folder)) do
@@ -90,7 +90,7 @@ local function check_above(visit, agent, folder, guarded)
 end
 
 ---@param visit tools.Visit
----@param own tools.Handler[] one agent's lines
+---@param own tools.Handler[] one agent's hook entries
 ---@param folder string
 local function check_trust(visit, own, folder)
   for _, source in ipairs(visit.sources) do
@@ -123,7 +123,7 @@ local function project_settings(visit, agent)
   end
 end
 
----Whether Claude Code's lines serve an agent that has none of its own.
+---Whether Claude Code's hook entries serve an agent that has none of its own.
 ---@param visit tools.Visit
 ---@param agent agents.Adapter
 ---@return boolean
@@ -137,7 +137,7 @@ end
 
 ---The project's scripts should be the same under every agent that runs any of them.
 ---@param visit tools.Visit
----@param own tools.Handler[] one agent's lines
+---@param own tools.Handler[] one agent's hook entries
 local function check_parity(visit, own)
   local shared = only(own, function(handler) return handler.source.scope == "project" end)[1]
   if not shared then return end

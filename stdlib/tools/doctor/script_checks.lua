@@ -1,4 +1,4 @@
--- The checks that `luahook doctor` makes on the scripts of luahook's lines: that they work, have
+-- The checks that `luahook doctor` makes on the scripts of luahook entrys: that they work, have
 -- their grants, and get the events and tools that they handle.
 
 local adapters = require("agents.adapters")
@@ -181,7 +181,8 @@ function M.line(visit, handler, starts, complain)
   return guards
 end
 
----What no run has met, in the scripts' text. One line may have a grant that another does without.
+---What no run has met, in the scripts' text. One hook entry may have a grant that another does
+---without.
 ---@param visit tools.Visit
 ---@param hook tools.Hook
 ---@param complain tools.Complaint
@@ -212,7 +213,7 @@ end
 
 ---@param hook tools.Hook
 ---@param event string
----@return tools.Fix? # gives the event a line like the first
+---@return tools.Fix? # gives the event a hook entry like the first
 local function registering(hook, event)
   local first, terms, guard = hook.first, {}, false
   local line, source = tables.copy(first.line), first.source
@@ -298,7 +299,7 @@ local function check_tools(hook, complain)
   end
 end
 
----What shows only once all the lines are known.
+---What shows only once all the hook entries are known.
 ---@param visit tools.Visit
 function M.hooks(visit)
   for _, key in ipairs(tables.keys(visit.hooks)) do

@@ -37,7 +37,7 @@ function Visit.new()
   return setmetatable(visit, Visit)
 end
 
----A fault that a person must fix is told once, with one place from each file that shows it.
+---A fault that the user must fix is told once, with one place from each file that shows it.
 ---@param where string
 ---@param source tools.Source? the file that fixes go to: a plugin's and an administrator's get none
 ---@return tools.Complaint

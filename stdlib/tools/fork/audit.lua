@@ -34,7 +34,7 @@ local function event_of(options, text)
   return event
 end
 
----Logs a run from a process of its own, which holds none of the client's descriptors. So the
+---Logs a run from a process of its own, which holds none of the agent's descriptors. So the
 ---hook need not wait for it, and its exit cannot tear the line.
 ---@param options runtime.Options
 ---@param result tools.Result

@@ -38,7 +38,7 @@ return function(options, text)
     hook(options, text)
   end
   local shown = options.dry_run and dry_run(options, result) or result
-  local logs = options.audit and not result.report.yielded -- then another line has the call
+  local logs = options.audit and not result.report.yielded -- then another hook entry has the call
   host.send(shown.status, shown.stdout, (shown.stderr:gsub("\0", "")), nil, logs and LINGER or nil)
   local writer = collect.wait(audit.start(options, result))
   file.write(2, table.concat(writer.chunks[2]))

@@ -64,7 +64,7 @@ function M.update(plan, setup)
   for _, handler in ipairs(missing) do
     local fields = handlers.ordered(json.copy(handler.fields))
     if fields.input and json.encode(fields.input) == json.encode(servers.input(handler.event)) then
-      fields.input = servers.input(handler.event) -- to the client, the order of its keys counts
+      fields.input = servers.input(handler.event) -- to the agent, the order of its keys counts
     end
     handlers.add(plan, setup.mirror, handler.event, fields, handler.matcher)
     if handler.server then copy_server(plan, setup, handler) end

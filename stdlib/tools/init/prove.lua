@@ -33,7 +33,7 @@ end
 
 ---@param visit tools.Visit
 ---@param target tools.Source
----@return string[]? # nil if none of its lines runs the scripts
+---@return string[]? # nil if none of its hook entries runs the scripts
 local function proven_guards(visit, target)
   local proven
   for _, hook in pairs(visit.hooks) do

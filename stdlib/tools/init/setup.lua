@@ -136,7 +136,7 @@ end
 function Setup:arguments(source)
   local list = { source.agent ~= adapters.default and "--agent=" .. source.agent.name or nil }
   local below = self:seen_from(source)
-  if self.scope == "local" then -- the client names a subfolder or a worktree, if it starts there
+  if self.scope == "local" then -- the agent names a subfolder or a worktree, if it starts there
     list[#list + 1] = "--project=" .. self.project
   elseif self.scope == "project" and below ~= "." then
     list[#list + 1] = "--project=" .. below

@@ -30,7 +30,7 @@ local ORDER = {
 ---@class tools.Source: agents.Source
 ---@field agent agents.Adapter
 ---@field settings agents.Settings
----@field root string what the client takes for the project
+---@field root string what the agent takes for the project
 
 ---@class tools.Handler
 ---@field source tools.Source
@@ -44,7 +44,7 @@ local ORDER = {
 
 ---@param agent agents.Adapter
 ---@param source agents.Source
----@param folder string where the client starts
+---@param folder string where the agent starts
 ---@return tools.Source
 function M.source(agent, source, folder)
   local settings, full = adapters.part(agent, "settings"), tables.copy(source) --[[@as table]]
@@ -103,7 +103,7 @@ local function places_under(value, key, flat)
   return places
 end
 
----Raises if the hooks are not laid out as the client needs.
+---Raises if the hooks are not laid out as the agent needs.
 ---@param plan tools.Plan
 ---@param source tools.Source
 ---@return tools.Handler[]
@@ -138,7 +138,7 @@ function M.identity(handler)
   return json.encode({ handler.key, handler.matcher or "", handler.fields })
 end
 
----The files that a handler's line runs, as project.locate names them.
+---The files that a handler's command line runs, as project.locate names them.
 ---@param handler tools.Handler
 ---@return string[]
 function M.scripts(handler)
@@ -161,13 +161,13 @@ function M.must_close(kind, options, guard)
   return guard or options.on_failure ~= "warn" and kind.refusal ~= "feedback"
 end
 
----What the client's timeout should be, in its own unit.
+---What the agent's timeout should be, in its own unit.
 ---@param source tools.Source
 ---@param event string
 ---@param options runtime.Options
 ---@return integer
 function M.timeout(source, event, options)
-  local seconds = options.listed and configuration.CLIENT_TIMEOUT
+  local seconds = options.listed and configuration.AGENT_TIMEOUT
     or math.ceil(options.timeout) + configuration.MARGIN
   return math.min(seconds, source.agent.events[event].max_timeout or seconds)
     * source.settings.second
@@ -262,7 +262,8 @@ function M.setting(handler, field, value)
   return function(plan) plan:set(handler.source.file, splice.within(handler.path, field), value) end
 end
 
----Changes a handler's line as it now stands in the plan, so that one change does not undo another.
+---Changes a handler's command line as it now appears in the plan, so that one change does not undo
+---another.
 ---@param plan tools.Plan
 ---@param handler tools.Handler
 ---@param change fun(line: tools.HookCommand): table gives its arguments
@@ -274,7 +275,7 @@ local function change_line(plan, handler, change)
   plan:set(place.file, splice.within(place.path, field), value)
 end
 
----Gives a handler's line other arguments, where it stands or in its server's entry.
+---Gives a handler's command line other arguments, where it appears or in its server's entry.
 ---@param plan tools.Plan
 ---@param handler tools.Handler
 ---@param terms (tools.Term|string)[]

@@ -15,8 +15,8 @@ local M = {}
 ---@field program string
 ---@field arguments string[]
 ---@field options runtime.Options with its project absolute
----@field given table what the line itself says
----@field written string[]? each argument as it appears there, if each stands by itself
+---@field given table what the command line itself says
+---@field written string[]? each argument as it appears there, if each appears by itself
 ---@field head string? the text before them, unless they are a list
 ---@field tail string? and after them
 ---@field prelude string? what comes before the head, to find the npm package
@@ -25,11 +25,11 @@ local M = {}
 ---@field opening string? and ending: that, as it spells it
 ---@field ending string?
 ---@field unquoted boolean? a variable in it would be split at a space
----@field masked boolean? the client would not get luahook's own exit status and output
+---@field masked boolean? the agent would not get luahook's own exit status and output
 ---@field skippable boolean? the shell may not get as far as luahook, or give it other input
 ---@field unknown string? a word whose value cannot be determined
 
----The variables that name places, as the client sets them.
+---The variables that name places, as the agent sets them.
 ---@param source tools.Source
 ---@param instead string? a value for them all
 ---@return table<string, string>
@@ -67,7 +67,7 @@ local function parse(text, source, instead)
   return nil, commands, text
 end
 
----Notes where the arguments stand in the text, if nothing but spaces comes between them.
+---Notes where the arguments appear in the text, if nothing but spaces comes between them.
 ---@param line table
 ---@param words shell.Word[]
 ---@param parsed string
@@ -151,9 +151,9 @@ local function listed_line(entry, source)
   return line
 end
 
----A hook's options, as if the client had started it.
+---A hook's options, as if the agent had started it.
 ---@param arguments string[]
----@param root string what the client takes for the project
+---@param root string what the agent takes for the project
 ---@return runtime.Options
 ---@return table given what the arguments themselves say
 function M.options(arguments, root)
@@ -185,11 +185,11 @@ function M.read(entry, source)
   return line
 end
 
----One flag of a line with its value, or one script.
+---One flag of a command line with its value, or one script.
 ---@class tools.Term
 ---@field flag string? its name
 ---@field text string as one argument
----@field written string[]? as it stands
+---@field written string[]? as it appears
 
 ---@param line tools.HookCommand
 ---@return tools.Term[]
@@ -219,7 +219,7 @@ function M.quote(argument)
   return flag and flag .. shell.quote(value) or shell.quote(argument)
 end
 
----The field that gives a line other arguments, and its value.
+---The field that gives a command line other arguments, and its value.
 ---@param line tools.HookCommand whose arguments are `written`
 ---@param terms (tools.Term|string)[] its own, and new arguments
 ---@param source tools.Source

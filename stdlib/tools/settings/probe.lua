@@ -61,7 +61,7 @@ function M.merge(found, more)
   end
 end
 
----Runs one event, in the form of the line's agent, in a repository with a change in it: so
+---Runs one event, in the form of the hook entry's agent, in a repository with a change in it: so
 ---scripts get as far as the programs that they run.
 ---@param options runtime.Options
 ---@param event table some of its fields, in the dialect
@@ -142,7 +142,7 @@ end
 ---What the scripts do on one event.
 ---@param options runtime.Options
 ---@param name string
----@param matcher string the line's, which says what tools the scripts must cope with
+---@param matcher string the hook entry's, which says what tools the scripts must cope with
 ---@param files table<string, string|false>? scripts that are not on the disk yet
 ---@param found tools.Findings? to add to
 ---@return tools.Findings

@@ -1,4 +1,4 @@
--- The luahook that a settings line starts: how `init` names it, and whether it is new enough.
+-- The luahook that a hook entry starts: how `init` names it, and whether it is new enough.
 
 local child = require("base.child")
 local config = require("runtime.config.file")
@@ -11,7 +11,7 @@ local M = {}
 
 local LAUNCHER = npm.LAUNCHER
 
----The luahook on the client's PATH. npx adds a folder to ours that the client's lacks.
+---The luahook on the agent's PATH. npx adds a folder to ours that the agent's lacks.
 ---@return string?
 function M.on_path()
   for folder in (os.getenv("PATH") or "/usr/local/bin:/usr/bin:/bin"):gmatch("[^:]+") do
@@ -21,7 +21,7 @@ function M.on_path()
   end
 end
 
----Why another luahook cannot run a line that names a configuration file.
+---Why another luahook cannot run a hook entry that names a configuration file.
 ---@param program string
 ---@return string?
 function M.unfit(program)

@@ -1,4 +1,4 @@
--- The configuration file for a person at a shell, who need not name it. A hook never looks for one.
+-- The configuration file for the user at a shell, who need not name it. A hook never looks for one.
 
 local adapters = require("agents.adapters")
 local config = require("runtime.config.file")

@@ -31,7 +31,7 @@ end
 ---@param plan tools.Plan
 ---@param config string
 ---@param where string[]
----@param arguments string[] flags, as on a line
+---@param arguments string[] flags, as on a command line
 ---@param grants runtime.Grants? more of those
 function M.write(plan, config, where, arguments, grants)
   plan:create(config, starter.CONFIG)

@@ -1,4 +1,4 @@
--- Shows a person the lines in which two texts differ.
+-- Shows the user the lines in which two texts differ.
 
 local console = require("tools.console")
 

@@ -63,7 +63,7 @@ local function members(text, at)
   return list
 end
 
----A key that stands twice in one object.
+---A key that appears twice in one object.
 ---@param text string
 ---@param at integer? the opening bracket of the value to look through; default: the first
 ---@return string?

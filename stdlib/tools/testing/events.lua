@@ -45,7 +45,7 @@ local function object_in(text, what)
   local value, problem = json.decode(text)
   if json.type(value) == "object" then return value end
   error(
-    ("%s: %s"):format(what, problem and "not valid JSON: " .. problem or "not a JSON object"),
+    ("%s: %s"):format(what, problem and "not usable JSON: " .. problem or "not a JSON object"),
     0
   )
 end

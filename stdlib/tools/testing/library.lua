@@ -19,23 +19,23 @@ local verdicts = require("runtime.verdict")
 
 local testing = {}
 
----What a program is to answer. `files` are those that it changes.
+---The result of a fake program. `files` are the files that it changes.
 ---@alias testing.Outcome { code: integer?, stdout: string?, stderr: string?, timed_out: boolean?, files: table<string, string|false>? }
 
----What a server is to answer. With `error` there is no response.
+---The response of a fake server. With `error` there is no response.
 ---@alias testing.Reply { status: integer?, headers: table<string, string>?, body: string?, json: any, error: string? }
 
 ---@class testing.Request
 ---@field url string
 ---@field method string
----@field headers table<string, string> by their names in lower case
+---@field headers table<string, string> keyed by lower-case name
 ---@field body string?
 ---@field json any the body, if it is JSON
 
 ---@class testing.World
 ---@field http testing.Reply|(fun(request: testing.Request): testing.Reply)|nil default: status 200
----@field files table<string, string|false>? by path from the project, over the real disk; false is missing
----@field programs table<string, testing.Outcome|false|fun(argv: string[], stdin: string): testing.Outcome>? by base name; false is not installed
+---@field files table<string, string|false>? by path relative to the project, overriding the real disk; false means missing
+---@field programs table<string, testing.Outcome|false|fun(argv: string[], stdin: string): testing.Outcome>? by base name; false means not installed
 ---@field env table<string, string|false>?
 ---@field time integer? seconds since the epoch
 
@@ -57,13 +57,13 @@ local testing = {}
 ---@field notifications { title: string, body: string }[] for the desktop
 ---@field exported string? shell text, with an `export` line for each export_env
 ---@field agent string its name
----@field status integer with stdout and stderr, the answer as the agent gets it
+---@field status integer the exit status; with stdout and stderr, this is the answer that the agent receives
 ---@field stdout string
 ---@field stderr string
 
 local WORLD = { files = "table", programs = "table", http = "any", env = "table", time = "number" }
 
----Declares a test. Each has a state store of its own, which lasts through its runs.
+---Declares a test. Each has its own state store, which is kept between its hook runs.
 ---@param name string
 ---@param body fun()
 function testing.case(name, body)
@@ -86,7 +86,7 @@ local function repeat_calls(world, result)
   end
 end
 
----A hook to run, from the arguments of its command line. A script's path is taken from the test's
+---Creates a hook to run, from command-line arguments. A script's path is relative to the test's
 ---folder, and a ready-made script may be given by name. The project's configuration file applies.
 ---@param ... string
 ---@return fun(event: table, world: testing.World?): testing.Result
@@ -221,7 +221,7 @@ local function same(a, b)
   return true
 end
 
----Tables are compared by what they hold.
+---Tables are compared by their contents.
 ---@param actual any
 ---@param expected any
 ---@param about string?
@@ -239,14 +239,14 @@ function testing.contains(text, part, about)
 end
 
 ---@param body fun()
----@param part string plain text that the error must hold
+---@param part string plain text that the error must contain
 function testing.raises(body, part)
   local ok, problem = pcall(body)
   if ok then fail("an error with " .. shown(part), "no error") end
   testing.contains(tostring(problem), part)
 end
 
----A failure is no verdict, though it may come out as a denial: a broken script must not pass.
+---A failure is not a verdict, though it may come out as a denial: a broken script must not pass.
 ---@param wanted string
 ---@param result testing.Result
 ---@param part string?
@@ -267,7 +267,7 @@ local function expect_verdict(wanted, result, part)
 end
 
 ---@param result testing.Result
----@param reason string? plain text that the reason must hold
+---@param reason string? plain text that the reason must contain
 function testing.denies(result, reason) expect_verdict("deny", result, reason) end
 
 ---@param result testing.Result
@@ -282,12 +282,12 @@ function testing.allows(result, reason) expect_verdict("allow", result, reason) 
 ---@param reason string?
 function testing.halts(result, reason) expect_verdict("halt", result, reason) end
 
----No decision, and no failure.
+---Asserts that the hook made no decision and did not fail.
 ---@param result testing.Result
 function testing.silent(result) expect_verdict("none", result) end
 
 ---@param result testing.Result
----@param message string? plain text that luahook's message must hold
+---@param message string? plain text that luahook's message must contain
 function testing.fails(result, message) expect_verdict("a failure", result, message) end
 
 return testing ---@lazy

@@ -31,7 +31,7 @@ local DAMAGES = START
   .. EVERY_ROW
   .. ")"
 
----The first statement in the texts that fits one of the regexes.
+---The first statement in the texts that matches one of the regexes.
 ---@param texts string[]
 ---@param ... string
 ---@return string?

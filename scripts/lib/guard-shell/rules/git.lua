@@ -2,7 +2,7 @@
 
 local shell = require("shell")
 
----The values that `-c` or the environment gives to the settings whose names fit.
+---The values that `-c` or the environment gives to the settings whose names match.
 ---@param call guard.Call
 ---@param pattern string
 ---@return string[]

@@ -37,7 +37,7 @@ end
 
 ---Reads words up to whatever cannot be one.
 ---@param p shell.Parser
----@param skip fun(p: shell.Parser) steps over what stands between them
+---@param skip fun(p: shell.Parser) steps over what appears between them
 ---@return shell.Token[]
 local function words_of(p, skip)
   local tokens = {}

@@ -3,7 +3,7 @@
 local GROUP = { subcommands = {} }
 local COPIES = { operands = { "copy" }, files = "remote_copy", partial = true }
 
----A program whose subcommands come in groups, and whose options may stand anywhere.
+---A program whose subcommands come in groups, and whose options may appear anywhere.
 ---@param options string
 ---@param subcommands table<string, shell.Program>?
 ---@param names string[]?
