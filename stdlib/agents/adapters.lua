@@ -1,4 +1,4 @@
--- The seam between luahook and the agents. All that is particular to one appears in its folder
+-- The seam between luahook and the agents. All that is particular to one is in its folder
 -- here, and the rest of luahook reaches that only through this file.
 
 local claude = require("agents.claude.adapter")

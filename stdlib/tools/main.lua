@@ -80,7 +80,7 @@ local function usage()
   return table.concat(rows, "\n")
 end
 
----Answers --help and --version, and the user who started a hook by hand. Never returns.
+---Answers --help and --version, and a user who started a hook by hand. Never returns.
 ---@param given runtime.Options
 function M.explain(given)
   if given.help or given.version then

@@ -174,7 +174,7 @@ class BadInput(Case):
             "a.lua --timeout": "needs a value",
             "--on-failure=open a.lua": "halt, deny, ask or warn",
             "missing.lua": "No such file",
-            "policy": "no command",
+            "policy": "not a command",
             "guard-shell": "ready-made",
             "": "no script",
         }

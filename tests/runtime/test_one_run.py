@@ -115,7 +115,7 @@ class Order(OneRun):
                     names.add(line.split('"')[1])
             hint = self.tool("try", script.stem, "--event", "FileChanged").stdout
             for name in at_least(1, names):
-                self.assertRegex(hint, rf"give --event .*\b{name}\b")
+                self.assertRegex(hint, rf"pass --event .*\b{name}\b")
 
 
 class Limits(OneRun):

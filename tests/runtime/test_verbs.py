@@ -99,7 +99,7 @@ class Rewrites(Case):
     def test_a_rewrite_voids_another_scripts_allow(self):
         self.assertIsNone(self.hook("-e", "allow()", "-e", "rewrite_input({})").decision)
         self.assertEqual(self.lua("allow() rewrite_input({})").decision, "allow")
-        self.assertFailedClosed(self.lua("rewrite_input({}) defer()"), "discards")
+        self.assertFailedClosed(self.lua("rewrite_input({}) defer()"), "ignores rewrite_input")
 
     def test_changing_the_event_changes_nothing(self):
         answer = self.hook(

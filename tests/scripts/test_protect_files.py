@@ -456,7 +456,7 @@ class ProtectFiles(Case):
         for name in ["app/[id]/.env", self.home / ".ssh/work", "/srv/a.key"]:
             answer = self.hook(*self.script, event=read(name))
             self.assertNotIn("exempt", answer.own["permissionDecisionReason"] + answer.stderr)
-            option = answer.json["systemMessage"].partition("option ")[2].rpartition(" would")[0]
+            option = answer.json["systemMessage"].partition(", add ")[2].rpartition(" to its")[0]
             self.assertSilent(self.lua(f"use('protect-files', {{ {option} }})", event=read(name)))
 
     def test_a_diff_in_a_file(self):

@@ -199,7 +199,7 @@ class Doctor(Agents):
         closed = self.handlers(self.files["gemini"])["BeforeTool"][0]["command"]
         for file in self.files.values():
             file.unlink()
-        for agent, old, new, text, mended in [
+        for agent, old, new, text, fixable in [
             ("codex", '"block"', '"continue"', "would fail open", True),
             ("codex", 'exit 1",', 'exit 1", "onFailure": "block",', "in an endless loop", True),
             ("codex", '"hooks": {', '"version": 1, "hooks": {', "runs none of the hooks", False),
@@ -214,7 +214,7 @@ class Doctor(Agents):
                 "gemini",
                 "luahook.json",
                 f"luahook.json {pasted}",
-                "quotes $GEMINI_PROJECT_DIR itself",
+                "already quotes $GEMINI_PROJECT_DIR",
                 False,
             ),
             ("copilot", ": 3600", ": 5", '"timeoutSec": 3600', True),
@@ -224,7 +224,7 @@ class Doctor(Agents):
             with self.subTest(agent=agent, text=text):
                 self.files[agent].write_text(sound[agent].replace(old, new))
                 self.assertReports(AGENTS[agent][0], text)
-                if mended:
+                if fixable:
                     self.assertEqual(self.tool("doctor", "--fix").status, 0)
                 self.files[agent].unlink()
 

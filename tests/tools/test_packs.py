@@ -212,7 +212,7 @@ class Grants(PackCase):
         self.write(".claude/packs/team/rule.lua", WRITER)
         self.write(".claude/packs/team/luahook.json", json.dumps({"scripts": {"rule.lua": asked}}))
         self.configure(options=asked, scripts={"packs/team/": asked})
-        self.assertFailedClosed(self.hook(CONFIG, "--allow-write=*"), "the pack team must ask")
+        self.assertFailedClosed(self.hook(CONFIG, "--allow-write=*"), "the pack team must request")
         self.assertEqual(self.tool("try", ".claude/packs/team/rule.lua", "--bash", "ls").status, 1)
         self.assertFalse((self.project / "ran").exists())
         for command in ["check", "doctor"]:

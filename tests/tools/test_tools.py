@@ -16,7 +16,7 @@ class Try(Case):
 
     def test_it_says_where_a_grant_goes(self):
         shown = self.tool("try", "-e", "require('proc').run({'true'})", "--bash", "ls").stdout
-        self.assertIn("give try --allow-run=true", shown)
+        self.assertIn("pass --allow-run=true", shown)
 
     def test_it_shows_the_verdict_and_where_it_came_from(self):
         self.write("p.lua", "rewrite_input({command = 'pnpm i'})\nprint('hi')\nask('Sure?')")
@@ -85,7 +85,7 @@ class Test(Case):
         self.write("c_test.lua", "require('testing').case('fine', print)")
         self.assertRegex(
             self.tool("test", "--timeout=0.5").stdout,
-            r"(?s)loops.*timed out.*no case.*1 passed, 2 failed",
+            r"(?s)loops.*timed out.*no test cases.*1 passed, 2 failed",
         )
 
     def test_the_world_is_fake_and_state_is_isolated(self):

@@ -77,8 +77,8 @@ class Events(Case):
         for line, message in {
             "--tool X --input {": "--input: not usable JSON",
             "--tool X --input [1]": "--input: not a JSON object",
-            "--bash ls --input {}": "--input goes with --tool",
-            "--write a --new b": "--new goes with --edit",
+            "--bash ls --input {}": "--input requires --tool",
+            "--write a --new b": "--new requires --edit",
             "--edit a --read b": "pass one of",
             "--cwd .": "pass one of",
             "--bash ls --permission-mode yolo": "needs default, plan",

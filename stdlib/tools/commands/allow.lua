@@ -80,7 +80,9 @@ end
 ---@return integer
 local function run(given)
   local ids = given.operands
-  if given.list and (ids or given.revoke or given.seconds) then console.die("give --list alone") end
+  if given.list and (ids or given.revoke or given.seconds) then
+    console.die("--list takes no id or other option")
+  end
   if given.list then return list(given) end
   if not ids then console.die("specify the id of a rule. Run `luahook rules` to list them.") end
   if given.revoke then return revoke(ids) end

@@ -160,7 +160,7 @@ function M.start(visit, handler, complain)
   local problem = line.options.problem or not has_scripts and "no script is specified"
   if problem then
     local fix = problem == line.given.problem and "see luahook --help" or "fix the file"
-    complain("the hook cannot start: " .. problem, line.options.problem and fix or "name one")
+    complain("the hook cannot start: " .. problem, line.options.problem and fix or "specify one")
   end
   return not problem
 end

@@ -3,7 +3,7 @@
 local M = {}
 
 M.POLICY = [[
--- This script decides what the agent may do. Test your changes with `luahook test`, or try one call:
+-- This script decides what the agent may do. Test it with `luahook test`, or try one call with
 -- `luahook try .claude/%s --bash 'git reset --hard'`.
 
 %s
