@@ -1,4 +1,4 @@
--- Denies shell commands that destroy work for good, asks where one is risky or cannot be
+-- Denies shell commands that destroy work permanently, asks where one is risky or cannot be
 -- known, and is silent otherwise. The rules are in lib/guard-shell/rules/, a file for each family.
 --
 --   use("guard-shell", {

@@ -1,4 +1,4 @@
-"""The rules of docs/guides/common-rules.md, as they stand there, on each agent's own payloads."""
+"""The rules of docs/guides/common-rules.md, as written there, on each agent's own payloads."""
 
 import json
 import re
@@ -95,7 +95,7 @@ class CommonRules(AgentCase):
             lambda agent, line: edits(agent, "let a", line),
             "let b",
             "let b // @ts-ignore",
-            "Mend the type",
+            "Fix the type",
         )
 
     def test_only_these_hosts(self):

@@ -27,7 +27,7 @@ function targets.event(bytes)
   if not ok then return assert(text:find("cannot hold %-?inf"), text) end
   assert(utf8.len(text), "not UTF-8")
   local again = codec.encode((codec.decode(text)))
-  assert(again == text or not utf8.len(bytes), "not stable") -- mended keys may collide
+  assert(again == text or not utf8.len(bytes), "not stable") -- repaired keys may collide
 end
 
 -- The parser never raises, every position lies in the text, and a quoted word comes back.

@@ -152,7 +152,7 @@ class Examples(Case):
         self.write("docs/billing.md", "Amounts are in cents.")
         self.assertIn(
             "in cents",
-            self.send(fixture("UserPromptSubmit", prompt="Mend Billing")).own["additionalContext"],
+            self.send(fixture("UserPromptSubmit", prompt="Fix Billing")).own["additionalContext"],
         )
         self.assertSilent(self.send(fixture("UserPromptSubmit")))
 

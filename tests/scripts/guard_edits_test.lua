@@ -16,7 +16,7 @@ local WORLD = {
 local hook = t.hook(
   "-e",
   [=[use("guard-edits", { rules = {
-    { files = "*.{ts,tsx}", adds = "@ts-ignore", why = "Mend the type." },
+    { files = "*.{ts,tsx}", adds = "@ts-ignore", why = "Fix the type." },
     { files = "*.js", adds = { ".only(" }, matches = [[^\s*debugger\b]], level = "ask" },
     { files = "*.test.js", deletes = true },
   } })]=]
@@ -47,7 +47,7 @@ t.case("guard-edits: a line that is added, by any tool", function()
     t.bash("git apply <<'E'\n--- a/a.ts\n+++ b/a.ts\n@@ -3 +3,2 @@\n+// @ts-ignore\n let b = 2\nE"),
   }) do
     local result = hook(event, WORLD)
-    t.denies(result, "Mend the type.")
+    t.denies(result, "Fix the type.")
     t.contains(result.message, "rule 1")
   end
   t.asks(hook(t.write("a.js", "it.only('a')"), WORLD), "/p/a.js: it.only('a')")
@@ -76,7 +76,7 @@ t.case("guard-edits: a line that was there is no finding", function()
   end
 end)
 
-t.case("guard-edits: what cannot be told", function()
+t.case("guard-edits: what is unknown", function()
   for _, command in ipairs({
     "sed -i '1i // @ts-ignore' a.ts",
     "perl -pi -e 's|let|// @ts-ignore|' a.ts",

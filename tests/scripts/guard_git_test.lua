@@ -34,7 +34,7 @@ local function expect(verdict, hook, within, commands, reason)
   end
 end
 
-t.case("guard-git: a program that cannot be told", function()
+t.case("guard-git: a program that is unknown", function()
   expect("asks", guard(), world("main"), { "$GIT commit -m x", '"$(pick)" push' }, "is Git")
   expect("silent", guard(), world("main"), { "$GIT status", "$PYTHON -m pytest" })
 end)

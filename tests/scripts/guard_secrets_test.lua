@@ -192,7 +192,7 @@ t.case("guard-secrets: exempt files may be written, and what they hold is no sec
   t.denies(hook(failing(key("\n", line:reverse())), world), "private key")
 end)
 
-t.case("guard-secrets: the person hears of the options, and the model does not", function()
+t.case("guard-secrets: the user hears of the options, and the model does not", function()
   for _, event in ipairs({ t.write("a", KEY), t.prompt(KEY), failing(KEY) }) do
     local result = secrets(event)
     t.contains(result.message, "exempt_values")

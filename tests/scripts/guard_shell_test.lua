@@ -190,7 +190,7 @@ t.case("a wildcard sets many rules, and the key that says most decides", functio
   t.asks(with("{ rules = { ['code.unparsed'] = 'ask' } }")(t.bash("echo 'a")))
 end)
 
-t.case("a disposable folder is as a temp folder, and frees nothing vital", function()
+t.case("a disposable folder is as a temp folder, and exempts nothing vital", function()
   local world = { env = WORLD.env, files = { ["clones/a/.git/HEAD"] = "" } }
   local relaxed = with("{ disposable = { '~/scratch', 'clones' } }")
   for _, command in ipairs({ "rm -rf ~/scratch", "git -C ~/scratch/a clean -f", "rm -rf clones/a" }) do
@@ -204,7 +204,7 @@ t.case("a disposable folder is as a temp folder, and frees nothing vital", funct
   t.fails(with("{ disposable = { '*/tmp' } }")(t.bash("ls")), "folders, not globs")
 end)
 
-t.case("the person is told which option would change a denial, and the model is not", function()
+t.case("the user is told which option would change a denial, and the model is not", function()
   local result = guard(t.bash("git clean -f"))
   t.contains(result.message, 'rules = { ["git.clean"] = "ask" }')
   t.equal(result.reason:find("rules", 1, true), nil)
@@ -219,7 +219,7 @@ t.case("options add a team's rules", function()
 end)
 
 t.case(
-  "a team's rule fits any spelling of its program, and either reading of its options",
+  "a team's rule matches any spelling of its program, and either reading of its options",
   function()
     local function team(match)
       return with(("{ add = { { id = 'x', match = %q, why = 'no' } } }"):format(match))

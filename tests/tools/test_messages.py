@@ -1,4 +1,4 @@
-"""What reaches a person: reasons, notifications, and the place of an error."""
+"""What reaches the user: reasons, notifications, and the place of an error."""
 
 import re
 
