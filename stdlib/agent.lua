@@ -1,5 +1,5 @@
 -- The agent that a hook runs under. A script needs this only for what is particular to one: events
--- come in one dialect, and a verb that the agent lacks has a fallback.
+-- come in one format, and a verb that the agent lacks has a fallback.
 
 local adapters = require("agents.adapters")
 local check = require("base.check")
