@@ -6,7 +6,7 @@ local tool = require("tool")
 
 on("PostToolUse", "Write|Edit", function()
   local argv = { "shellcheck", "--format=gcc", "--" }
-  for _, edit in ipairs((tool.edits())) do -- a patch has several
+  for _, edit in ipairs(tool.edits()) do -- a patch has several
     if edit.kind ~= "delete" and path.matches(edit.path, "*.sh") then
       table.insert(argv, edit.path)
     end

@@ -48,7 +48,7 @@ local M = {}
 ---@field flat boolean? an event lists its handlers, not groups of them
 ---@field comments boolean? its JSON may have them
 ---@field top table<string, any>? what the file needs besides its hooks
----@field ours boolean? the file holds nothing but luahook entrys
+---@field ours boolean? the file holds nothing but luahook entries
 ---@field intolerant boolean? it drops all of Claude Code's hooks over one that is not a command
 ---@field also table<string, string>? by event: a second key that needs the same entry
 ---@field aliases table<string, string>? its other keys for events, and the dialect's names for them

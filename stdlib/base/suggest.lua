@@ -52,6 +52,16 @@ function M.hint(name, set)
   return nearest and edits <= #nearest // 2 and (" (did you mean %s?)"):format(nearest) or ""
 end
 
+---Like `hint`, for a file. A shared extension does not make two names alike.
+---@param name string
+---@param names string[]
+---@return string
+function M.file(name, names)
+  local nearest, edits = M.nearest(name, tables.set(names))
+  local is_near = nearest and edits <= #nearest:gsub("%.%w+$", "") // 2
+  return is_near and (" (did you mean %s?)"):format(nearest) or ""
+end
+
 ---The wrong name, and the right ones.
 ---@param name any
 ---@param set table<string, any>

@@ -13,8 +13,6 @@ local verdicts = require("runtime.verdict")
 
 local M = {}
 
-local ADVICE = " " .. host.ADVICE:gsub("%p", "%%%0") -- as a pattern
-
 ---Turns this process into a run of one step, on an event that carries nothing but a message.
 ---@param step runtime.Step
 ---@param outcome table
@@ -23,6 +21,7 @@ local function begin(step, outcome)
   job.on_failure, job.dry_run, job.slot, job.spent = "warn", nil, nil, nil
   kind.verbs, kind.refusal, kind.fields, kind.native = { tell_user = true }, nil, nil, nil
   run.verdict, run.trace, run.kind = { fields = {} }, run.trace or {}, kind
+  run.trace.handled = nil -- so that its report has only this script's events
   run.outcome, run.later, run.job, run.script = outcome, {}, job, nil
   local function body()
     local masked = masking.mask({ run.event, run.payload, outcome })
@@ -71,8 +70,8 @@ function M.finish(proceed)
   host.limit(nil, nil)
   for _, step in ipairs(run.later) do
     local report = supervise(step, outcome, proceed)
-    local failure = report.failure and report.failure:gsub(ADVICE, "")
-    local message = report.message and report.message:gsub(ADVICE, "") or failure
+    local failure = report.failure and verdicts.without_advice(report.failure)
+    local message = report.message and verdicts.without_advice(report.message) or failure
     if run.trace and run.trace.waits then
       run.adopt(report.trace)
       local ended = {
@@ -80,7 +79,10 @@ function M.finish(proceed)
         failure = failure,
         message = message ~= failure and message or nil,
       }
-      run.trace.background = tables.extend(run.trace.background or {}, { ended })
+      local handled = (report.trace or {}).handled
+      if message or not handled or handled[run.event.hook_event_name] then
+        run.trace.background = tables.extend(run.trace.background or {}, { ended })
+      end
     elseif message then
       notices.leave(step.job.name, masking.mask(message), failure ~= nil)
     end

@@ -52,6 +52,14 @@ function M.choice(choices)
   return { value = true, type = "string", choices = choices, read = read }
 end
 
+---@param kind string
+---@param items string[]
+---@return string? wanted if one of them could never match
+function M.unusable_grant(kind, items)
+  local has_url = kind == "net" and table.concat(items):find("/", 1, true)
+  return has_url and "a host with an optional port" or nil
+end
+
 ---@type runtime.Flag
 local GRANT = {
   value = true,
@@ -64,6 +72,7 @@ local GRANT = {
       list[#list + 1] = item
     end
     options.grants[kind] = list
+    return M.unusable_grant(kind, list)
   end,
 }
 

@@ -220,6 +220,11 @@ function M.warn(verdict, message)
   end
 end
 
+---A failure's message for the user at a terminal, who does not need the advice at its end.
+---@param message string
+---@return string
+function M.without_advice(message) return (message:gsub(" " .. host.ADVICE:gsub("%p", "%%%0"), "")) end
+
 ---Applies a failure.
 ---@param verdict runtime.Verdict
 ---@param mode runtime.Mode?

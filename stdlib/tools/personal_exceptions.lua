@@ -21,7 +21,7 @@ local function project() return trust.subject(project_file.root()) end
 ---@param exception { expires: integer }
 ---@return string # when it ends, in the user's time
 function M.time(exception)
-  return os.date("%Y-%m-%d %H:%M", exception.expires) --[[@as string]]
+  return os.date("%Y-%m-%d %H:%M %Z", exception.expires) --[[@as string]]
 end
 
 ---@param expired boolean? those instead of the active ones

@@ -103,7 +103,7 @@ class Verbs(AgentCase):
         self.assertIn("Cursor cannot", self.at("after", "rewrite_output({stdout = 'x'})").context)
         self.assertIn("Cursor cannot", self.at("before", "").refusal)
 
-    def test_a_halt_refuses_every_call_until_a_persons_prompt(self):
+    def test_a_halt_refuses_every_call_until_a_users_prompt(self):
         for agent in self.each():
             for moment in ["before", "after"]:
                 effect = self.at(moment, "halt('Enough.')")
@@ -220,7 +220,7 @@ class Approvals(AgentCase):
                     self.say(prompt.format(code))
                 self.code()
 
-    def test_only_a_person_gives_it(self):
+    def test_only_a_user_gives_it(self):
         for _ in self.each(*NO_DIALOG):
             code = self.code()
             self.say(f"approve {code}", agent_id="a-1")

@@ -237,7 +237,7 @@ class Dialect(AgentCase):
 
 
 class BadInput(AgentCase):
-    def test_what_fits_no_adapter_is_refused_and_names_the_agent(self):
+    def test_what_matches_no_adapter_is_refused_and_names_the_agent(self):
         for agent in self.each():
             others = [usual(other, "before") for other in AGENTS if other != agent]
             if agent == "copilot":  # whose entry VS Code runs

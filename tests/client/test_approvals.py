@@ -45,7 +45,7 @@ class Approvals(ClientCase):
         self.ask(READS, run("git show"))
         self.assertEqual((len(self.requests), self.model_saw("Author: Test")), (3, False))
 
-    def test_a_guards_question_reaches_the_person(self):
+    def test_a_guards_question_reaches_the_user(self):
         """Only in a terminal does the client offer a guard's dialog to the hooks."""
         code = "on('PreToolUse', function() if event.tool_input.command:find('show') then ask('Pelican?') end end)"
         self.policy(code + " use('approve-safe')", "PreToolUse", "PermissionRequest")

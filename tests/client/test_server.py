@@ -36,7 +36,8 @@ class Server(ClientCase):
         self.write(".claude/policy.lua", POLICY)
         self.tool("init", "--mcp")
         settings = json.loads((self.project / ".claude/settings.json").read_text())
-        del settings["hooks"]["PreSkillShellCommand"], settings["hooks"]["PostToolBatch"]
+        for event in ["PreSkillShellCommand", "PostToolBatch", "PostToolUseFailure"]:
+            del settings["hooks"][event]
         self.assertNotIn('"command"', json.dumps(settings))
         self.write(".claude/settings.json", json.dumps(settings))
 

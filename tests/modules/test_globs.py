@@ -90,7 +90,7 @@ class Matching(Globs):
         at_least(500, (row for row in rows if row[2]))
         self.check("matches", rows)
 
-    def test_escaped_text_fits_itself_alone(self):
+    def test_escaped_text_matches_itself_alone(self):
         for name, other in ("my [old]", "my o"), ("a*", "ab"), ("{a,b}", "a"), ("!a", "a"):
             (glob,) = self.each("escape", [[name]])
             self.check("matches", [(name, glob, True), (other, glob, False)])

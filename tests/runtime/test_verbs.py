@@ -41,7 +41,7 @@ def client_accepts(sequence):
 
 
 class Decisions(Case):
-    def test_the_strictest_stands_in_any_order(self):
+    def test_the_strictest_wins_in_any_order(self):
         ranked = ["allow()", "defer()", "ask('a')", "deny('d')"]
         for pair in itertools.permutations(ranked, 2):
             wanted = max(pair, key=ranked.index).split("(")[0]
@@ -154,7 +154,7 @@ class Rewrites(Case):
                     self.lua("rewrite_input({})", *flags, event=text).own["updatedInput"] == value
                 )
 
-    def test_bad_text_is_mended(self):
+    def test_bad_text_is_fixed(self):
         answer = self.lua(r"rewrite_input({more = '\xff\xc3'})", event=bash("\ud83d\0"))
         self.assertEqual(
             answer.own["updatedInput"], {"command": "\ufffd\0", "more": "\ufffd\ufffd"}

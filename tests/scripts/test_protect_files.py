@@ -452,12 +452,12 @@ class ProtectFiles(Case):
         self.expect("ask", *map(write, names.split()), "rm -r tools", "mv ops old")
         self.expect(None, write("tools/e.lua"), write("lib/z.lua"), "rm -r build", 'rm -r "./$x"')
 
-    def test_only_the_person_is_told_the_option(self):
+    def test_only_the_user_is_told_the_option(self):
         for name in ["app/[id]/.env", self.home / ".ssh/work", "/srv/a.key"]:
             answer = self.hook(*self.script, event=read(name))
             self.assertNotIn("exempt", answer.own["permissionDecisionReason"] + answer.stderr)
-            option = answer.json["systemMessage"].partition(", add ")[2].rpartition(" to its")[0]
-            self.assertSilent(self.lua(f"use('protect-files', {{ {option} }})", event=read(name)))
+            advised = answer.json["systemMessage"].split("in your policy: ")[1].splitlines()[0]
+            self.assertSilent(self.lua(advised, event=read(name)))
 
     def test_a_diff_in_a_file(self):
         self.write("a.diff", "--- a/.mcp.json\t2026\r\n+++ b/.mcp.json\t2026\r\n@@\r\n+x\r\n")

@@ -194,7 +194,7 @@ class Reading(Logged):
             done = self.tool("log", name)
             self.assertEqual((done.status, cause in done.stderr), (2, True), done)
 
-    def test_replay_takes_only_what_a_person_typed_for_a_prompt(self):
+    def test_replay_takes_only_what_a_user_typed_for_a_prompt(self):
         def entry(content, **fields):
             message = {"role": "user", "content": content}
             return json.dumps({"type": "user", "message": message, "cwd": "/"} | fields) + "\n"

@@ -78,7 +78,7 @@ class Doctor(Settings):
             self.plant(command=f"{head} {POLICY}")
             self.assertHealthy()
 
-    def test_a_key_that_stands_twice_in_the_configuration(self):
+    def test_a_key_that_appears_twice_in_the_configuration(self):
         self.init()
         self.write(self.config, '\ufeff{"options": {"dry-run": true,\r\n"dry-run": false}}')
         self.assertReports("'dry-run' twice")

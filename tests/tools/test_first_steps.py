@@ -1,8 +1,9 @@
 """What a new user meets on the way from init to an enforced policy."""
 
 import json
+import shutil
 
-from harness import Case, bash, fixture, wait_until
+from harness import LUAHOOK, Case, bash, fixture, wait_until
 
 
 class DryRun(Case):
@@ -66,15 +67,13 @@ class Project(Case):
             self.assertEqual(shown.count(fault), 1, shown)
             self.assertIn("\n1 problem found.\n", shown)
 
-    def test_doctor_mends_no_line_by_a_configuration_that_it_cannot_read(self):
+    def test_doctor_changes_no_entry_while_the_configuration_is_unreadable(self):
         self.tool("init", "approve-safe", "--agent=claude,codex")
         settings = (self.project / ".claude/settings.json").read_text()
         self.write(".claude/luahook.json", '{"scripts": {},}')
         shown = self.tool("doctor", "--fix").stdout
         self.assertEqual((self.project / ".claude/settings.json").read_text(), settings)
-        self.assertRegex(
-            shown, r"^\.claude/settings.json: \w+\n\.codex/hooks.json: \w+\n  the hook"
-        )
+        self.assertRegex(shown, r"^\.claude/luahook.json\n  the hook")
         self.assertIn("\n1 problem found.\n", shown)
 
 
@@ -100,3 +99,86 @@ class Syntax(Case):
             self.assertRegex(said.removesuffix(hint), r"near '[^']*'$", code)
             self.assertTrue(said.endswith(hint), said)
             self.assertFailedClosed(self.hook(script), said)
+
+
+class Mistakes(Case):
+    """What a new user is told when something is wrong, or is not what it seems."""
+
+    def setUp(self):
+        super().setUp()
+        self.git("init", "-qb", "main")
+        self.tool("init")
+        self.config = self.project / ".claude/luahook.json"
+
+    def add_section(self, name, section):
+        config = json.loads(self.config.read_text())
+        config["scripts"][name] = section
+        self.config.write_text(json.dumps(config))
+
+    def test_try_says_that_it_keeps_no_snapshot(self):
+        self.write("notes.md", "mine")
+        self.assertIn("try keeps no snapshot", self.tool("try", "--bash", "rm notes.md").stdout)
+        self.assertNotIn("snapshot", self.tool("try", "--bash", "ls").stdout)
+
+    def test_try_lists_a_background_script_only_on_its_events(self):
+        self.write(".claude/done.lua", 'on("Stop", function() end)')
+        self.add_section("done.lua", {"background": True})
+        self.assertIn("done.lua ran in the background", self.tool("try", "--event=Stop").stdout)
+        self.assertNotIn("done.lua", self.tool("try", "--bash", "ls").stdout)
+
+    def test_check_finds_a_listed_script_that_is_missing(self):
+        self.add_section("off.lua", {"run": False})
+        self.assertEqual(self.tool("check").status, 0)
+        for name, hint in [("polcy.lua", " (did you mean policy.lua?)"), ("sortlist.lua", "")]:
+            self.add_section(name, {})
+            for command in ["check", "doctor"]:
+                done = self.tool(command)
+                self.assertIn(f".claude/{name}, which does not exist{hint}\n", done.stdout)
+                self.assertEqual(done.status, 1)
+
+    def test_doctor_heads_a_fault_with_the_file_that_has_it(self):
+        for name in ["policy.lua", "luahook.json"]:
+            self.write(f".claude/{name}", "{")
+            self.assertRegex(self.tool("doctor").stdout, rf"\A\.claude/{name}\n")
+
+    def test_an_unknown_key_gets_no_far_fetched_suggestion(self):
+        for key, advice in [
+            ("x.lua", "'x.lua' belongs in scripts"),
+            ("colour", "unknown key 'colour' (valid: $schema, exceptions,"),
+            ("rulse", "unknown key 'rulse' (did you mean rules?)"),
+        ]:
+            self.config.write_text(json.dumps({key: {}}))
+            self.assertIn(advice, self.tool("check").stdout)
+
+    def test_a_grant_for_a_url_is_an_error(self):
+        self.add_section("policy.lua", {"allow-net": ["https://example.com"]})
+        self.assertIn("a host with an optional port", self.tool("check").stdout)
+        self.assertFailedClosed(
+            self.lua("", "--allow-net=a.test/x"), "a host with an optional port"
+        )
+
+    def test_a_missing_grant_names_the_script(self):
+        self.write(".claude/policy.lua", 'os.getenv("A")')
+        self.assertIn(
+            'add "A" to "allow-env" for policy.lua in', self.tool("try", "--bash", "ls").stdout
+        )
+
+    def test_init_replaces_its_own_path_once_luahook_is_on_path(self):
+        for flags, name in [([], ".claude/settings.json"), (["--mcp"], ".mcp.json")]:
+            self.tool("init", "--remove")
+            own = shutil.copy(LUAHOOK, self.home / "luahook")
+            self.tool("init", *flags, program=own, env=self.env | {"PATH": str(self.scratch)})
+            files = [name, ".claude/settings.json", ".claude/settings.local.json"]
+            self.assertIn(str(own), (self.project / name).read_text())
+            self.assertIn("other machines may not have", self.tool("doctor").stdout)
+            self.assertEqual(self.tool("init", *flags).status, 0)
+            for file in files:
+                self.assertNotIn(str(own), (self.project / file).read_text())
+            self.assertNotIn("other machines", self.tool("doctor").stdout)
+
+    def test_init_keeps_a_path_that_every_machine_can_have(self):
+        settings = self.project / ".claude/settings.json"
+        text = settings.read_text().replace('"luahook ', '"/opt/tools/luahook ')
+        settings.write_text(text)
+        self.tool("init")
+        self.assertEqual(settings.read_text(), text)

@@ -364,7 +364,7 @@ class Local(Settings):
         self.init("--local", **self.started_in(self.tree / "src"))
         self.assertGuardsEverywhere()
 
-    def test_lines_that_name_the_start_folder_are_mended(self):
+    def test_lines_that_name_the_start_folder_are_fixed(self):
         self.write_policy()
         line = 'luahook --allow-env=CI "$CLAUDE_PROJECT_DIR/.claude/policy.local.lua"'
         for command in [["init", "--local"], ["doctor", "--fix"]]:

@@ -16,7 +16,7 @@ def strings(value):
 
 
 class Controls(Case):
-    def test_they_are_spelt_out_in_all_that_a_person_reads(self):
+    def test_they_are_spelt_out_in_all_that_a_user_reads(self):
         for verb in "deny ask allow halt tell_user error".split():
             for flags in [], ["--dry-run"], ["--on-failure=warn"]:
                 with self.subTest(verb=verb, flags=flags):

@@ -64,6 +64,32 @@ class Commands(PackCase):
         (self.project / ".gitignore").unlink()
         self.assertEqual(self.files(), before)
 
+    def test_an_update_shows_the_levels_that_change(self):
+        def publish(rules):
+            self.publish({"luahook.json": json.dumps({"rules": rules})})
+
+        publish({"git.clean": "deny", "git.prune": "deny"})
+        self.pack("add", "../team.git", "--yes")
+        publish({"git.clean": "deny", "git.reset-hard": "off"})
+        shown = self.pack("update", "--dry-run").splitlines()
+        self.assertEqual(
+            [line for line in shown if line.startswith("rule ")],
+            [
+                "rule git.prune: no longer set",
+                "rule git.reset-hard: off (ignored where it would relax another script's rule)",
+            ],
+        )
+
+    def test_the_commands_work_in_a_packs_own_repository(self):
+        source = self.publish_rule("one")
+        del self.env["CLAUDE_PROJECT_DIR"]
+        for arguments, text in [
+            (["check"], "1 script checked, 0 with errors"),
+            (["try", "--bash", "touch one"], "[team.touch]"),
+            (["rules"], "team.touch"),
+        ]:
+            self.assertIn(text, self.tool(*arguments, cwd=source).stdout)
+
     def test_a_ref_is_followed(self):
         source = self.publish_rule("one")
         self.git("tag", "v1", cwd=source)

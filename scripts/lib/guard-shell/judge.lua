@@ -44,7 +44,8 @@ Judge.__index = Judge
 local MAX_SHOWN = 120
 local VERBS = { deny = "refused", ask = "asks about", warn = "noticed" }
 local HINT =
-  'guard-shell refused a command. To be asked instead, add rules = { [%q] = "ask" } to its options.'
+  'guard-shell refused a command. To be asked instead, give it this option in your policy: \z
+    use("guard-shell", { rules = { [%q] = "ask" } })'
 
 ---@param family string
 ---@return guard.Rule[]

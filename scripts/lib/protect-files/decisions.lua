@@ -28,7 +28,8 @@ end
 function M.refuse(call, id, p, deed)
   if places.listed(call, "exempt", p) then return end
   local hint =
-    "protect-files stopped access to %s. To allow that path, add exempt = { %q } to its options."
+    'protect-files stopped access to %s. To allow that path, give it this option in your policy: \z
+      use("protect-files", { exempt = { %q } })'
   local script = call.script -- it may be on a branch that is not taken
   stops.report(id, {
     why = script

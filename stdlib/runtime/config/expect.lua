@@ -2,6 +2,7 @@
 
 local json = require("base.json")
 local suggest = require("base.suggest")
+local tables = require("base.tables")
 
 local M = {}
 
@@ -43,10 +44,9 @@ end
 ---@param where string
 ---@param valid table<string, any>
 function M.unknown(key, where, valid)
-  error(
-    ("unknown key '%s'%s (did you mean %s?)"):format(key, where, (suggest.nearest(key, valid))),
-    0
-  )
+  local hint = suggest.hint(key, valid)
+  hint = hint ~= "" and hint or (" (valid: %s)"):format(table.concat(tables.keys(valid), ", "))
+  error(("unknown key '%s'%s%s"):format(key, where, hint), 0)
 end
 
 ---An object with these fields. A "?" after a type makes the field optional.

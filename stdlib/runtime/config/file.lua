@@ -72,6 +72,8 @@ local function read_option(section, place, key, value)
   local flag = flags.CONFIGURABLE["--" .. key]
   if flag.type == "array" then
     expect.strings(place, value)
+    local wanted = flags.unusable_grant(key:sub(#"allow-" + 1), value)
+    if wanted then expect.wrong(place, wanted, value) end
     section.grants[key:sub(#"allow-" + 1)] = value
   else
     expect_type(place, flag.type, value)
@@ -146,6 +148,7 @@ local function decode(text, folder)
   if value.requires ~= nil then check_version(value.requires) end
   for key, item in pairs(value) do
     if flags.CONFIGURABLE["--" .. key] then error(("'%s' belongs in options"):format(key), 0) end
+    if key:sub(-4) == ".lua" then error(("'%s' belongs in scripts"):format(key), 0) end
     if not M.KEYS[key] then expect.unknown(key, "", M.KEYS) end
     expect_type(("'%s'"):format(key), M.KEYS[key], item)
   end

@@ -51,16 +51,15 @@ function M.of(options, kind, script)
   return list
 end
 
+---@return string? # the path of the script whose grants apply, if it is a file
+local function running_file()
+  local script = outermost()
+  return script and script.folder and not script.builtin and script.name or nil
+end
+
 ---@param kind string
 ---@return string[] # the running script's
-local function held(kind)
-  local script = outermost()
-  return M.of(
-    run.options,
-    kind,
-    script and script.folder and not script.builtin and script.name or nil
-  )
-end
+local function held(kind) return M.of(run.options, kind, running_file()) end
 
 ---@return runtime.Pack? # the one whose script is running
 local function running_pack()
@@ -82,7 +81,16 @@ local function refuse(kind, what)
     check.misuse(form, flag, pack.name)
   end
   if not config then check.misuse("missing grant: the hook's command line needs %s", flag) end
-  check.misuse('missing grant %s: add "%s" to "allow-%s" in %s', flag, what, kind, config)
+  local script = running_file()
+  local section = script and " for " .. pathname.basename(script) or ""
+  check.misuse(
+    'missing grant %s: add "%s" to "allow-%s"%s in %s',
+    flag,
+    what,
+    kind,
+    section,
+    config
+  )
 end
 
 ---@param kind "env"|"export"

@@ -4,6 +4,7 @@ local config = require("runtime.config.file")
 local console = require("tools.console")
 local filesystem = require("base.filesystem")
 local known_rules = require("tools.known_rules")
+local listed = require("tools.settings.listed")
 local lua_files = require("tools.lua_files")
 local options = require("runtime.options")
 local pack_folders = require("tools.packs.folder")
@@ -32,7 +33,7 @@ end
 local function faults_of_config(path)
   local found, problem = config.read(path)
   if not found then return { problem } end
-  local faults = {}
+  local faults = listed.missing(found.scripts)
   for _, name in ipairs(tables.keys(found.packs or {})) do
     faults[#faults + 1] = pack_folders.fault(path, name, found.packs[name])
   end
@@ -71,7 +72,9 @@ end
 ---@param given runtime.Options
 ---@return integer
 local function run(given)
-  local faults, scripts = check(given.operands or { project_file.root() .. "/.claude" })
+  local root = project_file.root()
+  local faults, scripts =
+    check(given.operands or { project_file.is_pack(root) and root or root .. "/.claude" })
   local faulty = {}
   for _, fault in ipairs(faults) do
     console.say("%s", console.short(fault))

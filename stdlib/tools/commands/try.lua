@@ -22,6 +22,7 @@ local watch = require("tools.testing.watch")
 local FLAGS = tables.copy(events.FLAGS)
 FLAGS["--json"] = flags.SWITCH
 
+local NO_SNAPSHOT = "try keeps no snapshot, so only a real call can be undone"
 local TOOLS = adapters.part(adapters.dialect, "tools")
 
 ---@param event table
@@ -237,6 +238,7 @@ local function run(given)
   else
     show(outcome)
     row("hint", hint)
+    row("hint", filesystem.list(scratch.path .. "/luahook/undo") and NO_SNAPSHOT)
     row("hint", is_whole and settings_hint(given, event.hook_event_name, is_handled))
   end
   for _, ended in ipairs(outcome.background) do

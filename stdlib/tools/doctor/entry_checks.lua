@@ -7,12 +7,11 @@ local console = require("tools.console")
 local filesystem = require("base.filesystem")
 local document = require("base.document")
 local handlers = require("tools.settings.handlers")
+local listed = require("tools.settings.listed")
 local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
 local program = require("tools.settings.program")
 local splice = require("tools.settings.splice")
-local suggest = require("base.suggest")
-local tables = require("base.tables")
 
 local M = {}
 
@@ -121,15 +120,8 @@ local function check_config(visit, options)
   if repeated then
     complain(("it has the key '%s' twice, and only the last counts"):format(repeated), "join them")
   end
-  for _, entry in ipairs(options.entries) do
-    if not filesystem.stat(entry.path) and entry.run ~= false then
-      local names = tables.set(filesystem.list(pathname.dirname(entry.path)) or {})
-      local hint = suggest.hint(pathname.basename(entry.path), names)
-      complain(
-        ("it has options for %s, which does not exist%s"):format(console.short(entry.path), hint),
-        "fix the name, or remove it"
-      )
-    end
+  for _, fault in ipairs(listed.missing(options.entries)) do
+    complain(fault, "fix the name, or remove it")
   end
 end
 
@@ -158,11 +150,18 @@ function M.start(visit, handler, complain)
   end
   local has_scripts = line.options.scripts[1] or line.options.listed
   local problem = line.options.problem or not has_scripts and "no script is specified"
-  if problem then
-    local fix = problem == line.given.problem and "see luahook --help" or "fix the file"
-    complain("the hook cannot start: " .. problem, line.options.problem and fix or "specify one")
+  if not problem then return true end
+  local fix, config = "see luahook --help", line.options.config
+  if not line.options.problem then
+    fix = "specify one"
+  elseif problem ~= line.given.problem then
+    fix = "correct the file, or restore it with Git"
+    if config and filesystem.stat(config) then
+      complain = visit:complainer(console.short(config))
+    end
   end
-  return not problem
+  complain("the hook cannot start: " .. problem, fix)
+  return false
 end
 
 return M ---@lazy

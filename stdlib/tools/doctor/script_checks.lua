@@ -1,4 +1,4 @@
--- The checks that `luahook doctor` makes on the scripts of luahook entrys: that they work, have
+-- The checks that `luahook doctor` makes on the scripts of luahook entries: that they work, have
 -- their grants, and get the events and tools that they handle.
 
 local adapters = require("agents.adapters")
@@ -19,6 +19,7 @@ local guard_checks = require("tools.doctor.guard_checks")
 local sections = require("tools.settings.sections")
 local Setup = require("tools.init.setup")
 local tables = require("base.tables")
+local verdicts = require("runtime.verdict")
 
 local M = {}
 
@@ -133,14 +134,14 @@ local function check_run(visit, handler, script, starts, complain)
   local found = probe.event(options, event, matcher)
   probe.merge(hook.found, found)
   if found.failure then
-    local fault = found.failure
-      :gsub("^luahook: ", "the hook fails: ")
-      :gsub("%. The agent cannot fix this.*", "")
+    local fault =
+      verdicts.without_advice(found.failure):gsub("^luahook: ", "the hook fails: "):gsub("%.$", "")
     local other_event = script and not script.own.events and probe.text(options).acts_at_top
-    complain(
+    local about_script = script and visit:complainer(console.short(script.path)) or complain
+    about_script(
       fault,
       other_event and 'fix the script, or list its "events" in the configuration'
-        or "fix the script; luahook try shows its verdict"
+        or "correct the script, or restore it with Git; luahook try runs it again"
     )
     hook.found.failure = fault
   end

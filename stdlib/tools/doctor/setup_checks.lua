@@ -11,6 +11,7 @@ local lua_files = require("tools.lua_files")
 local mirror = require("tools.init.mirror")
 local pathname = require("base.pathname")
 local probe = require("tools.settings.probe")
+local program = require("tools.settings.program")
 local project_file = require("tools.settings.project_file")
 local config_file = require("runtime.config.file")
 local Setup = require("tools.init.setup")
@@ -123,6 +124,18 @@ local function check_windows(visit)
 end
 
 ---@param visit tools.Visit
+local function check_shareable(visit)
+  for _, handler in ipairs(visit.lines) do
+    if handler.line.options.listed and program.is_personal(handler) then
+      local text =
+        "The shared entries start %s, which other machines may not have. Put luahook on \z
+        PATH, and run luahook init%s."
+      visit:note(text:format(handler.line.program, visit:needs_init(handler)))
+    end
+  end
+end
+
+---@param visit tools.Visit
 ---@param folder string
 local function check_mirror(visit, folder)
   local setup = Setup.new("project", common.repository(folder))
@@ -190,6 +203,7 @@ function M.run(visit, folder)
   M.check_together(visit)
   check_separate(visit)
   check_windows(visit)
+  check_shareable(visit)
   check_mirror(visit, folder)
   for _, handler in ipairs(visit.lines) do
     if handler.line.options.problem or handler.line.unknown then return end -- its scripts are unknown

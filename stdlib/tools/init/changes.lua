@@ -14,6 +14,7 @@ local starter = require("tools.settings.starter")
 local tables = require("base.tables")
 local unregister = require("tools.init.unregister")
 local upgrade = require("tools.init.upgrade")
+local verdicts = require("runtime.verdict")
 
 local M = {}
 
@@ -79,7 +80,7 @@ function M.add(plan, setup, operands, agents)
   local list, handled = events.learn(plan, setup, added), {}
   for _, script in ipairs(list) do
     if script.failure then
-      error(script.failure:gsub("^luahook: ", ""):gsub(" The agent cannot fix this.*", ""), 0)
+      error(verdicts.without_advice(script.failure):gsub("^luahook: ", ""), 0)
     end
     tables.extend(handled, tables.keys(script.events))
   end

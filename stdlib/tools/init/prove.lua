@@ -82,7 +82,7 @@ return function(setup, list, saved)
   visit:show()
   if visit.faults[1] then
     console.say(
-      "The hooks are set up, but do not work yet: %s.",
+      "The files are written, but there is more to fix: %s.",
       console.count(#visit.faults, "problem")
     )
   elseif changed then

@@ -3,6 +3,7 @@
 local adapters = require("agents.adapters")
 local handlers = require("tools.settings.handlers")
 local pathname = require("base.pathname")
+local program = require("tools.settings.program")
 local servers = require("tools.settings.servers")
 local Setup = require("tools.init.setup")
 local unregister = require("tools.init.unregister")
@@ -89,10 +90,15 @@ end
 
 ---@param plan tools.Plan
 ---@param setup tools.Setup
-local function update_closings(plan, setup)
+local function update_entries(plan, setup)
   for _, handler in ipairs(setup:handlers(plan)) do
-    local closing = handler.event and setup:is_entry(handler) and handlers.lacking(handler)
-    if closing then handlers.enclose(plan, handler, closing) end
+    if handler.event and setup:is_entry(handler) then
+      local closing = handlers.lacking(handler)
+      if closing then handlers.enclose(plan, handler, closing) end
+      if setup.program == "luahook" and program.is_personal(handler) then
+        handlers.use_bare_name(plan, handler)
+      end
+    end
   end
 end
 
@@ -101,7 +107,7 @@ end
 ---@param events string[]
 return function(plan, setup, events)
   if setup.scope == "local" then remove_misplaced(plan, setup) end
-  update_closings(plan, setup)
+  update_entries(plan, setup)
   for _, source in ipairs(setup.targets) do
     for _, event in ipairs(events) do
       register(plan, setup, source, event)

@@ -1,6 +1,7 @@
 -- A version of a pack that has been fetched, and what taking it would change. None of its code runs.
 
 local common = require("agents.settings")
+local config_file = require("runtime.config.file")
 local console = require("tools.console")
 local fetch = require("tools.packs.fetch")
 local filesystem = require("base.filesystem")
@@ -23,6 +24,7 @@ local M = {}
 ---@field present tools.PackFiles those in the project now
 ---@field trial string a scratch folder with the new files
 ---@field rules table<string, rules.Level>
+---@field present_rules table<string, rules.Level>
 
 ---All that a pack's configuration asks for.
 ---@param config runtime.Config
@@ -61,12 +63,14 @@ function M.fetch(setup, wanted, scratch)
   end
   local record = { source = fetch.public(wanted.source), ref = wanted.ref, commit = commit }
   record.digest, record.grants = folders.digest(files), wanted_grants(config)
+  local folder = packs.folder(setup.config, wanted.name)
   return {
     name = wanted.name,
     old = wanted.old,
     record = record,
     files = files,
-    present = folders.read(packs.folder(setup.config, wanted.name)),
+    present = folders.read(folder),
+    present_rules = (config_file.read(folder .. "/luahook.json") or {}).rules or {},
     trial = trial,
     rules = config.rules or {},
   }
@@ -100,6 +104,18 @@ function M.changes_anything(proposal)
 end
 
 ---@param proposal tools.Proposal
+local function show_levels(proposal)
+  local old, new = proposal.present_rules, proposal.rules
+  for _, id in ipairs(tables.keys(tables.set(tables.extend(tables.keys(old), tables.keys(new))))) do
+    local may_relax = new[id] and new[id] ~= "deny"
+    local note = may_relax and " (ignored where it would relax another script's rule)" or ""
+    if old[id] ~= new[id] then
+      console.say("rule %s: %s%s", console.harmless(id), new[id] or "no longer set", note)
+    end
+  end
+end
+
+---@param proposal tools.Proposal
 function M.show(proposal)
   local old, new = proposal.old, proposal.record --[[@as runtime.PackRecord]]
   local versions = (old and old.commit:sub(1, 10) .. " -> " or "") .. new.commit:sub(1, 10)
@@ -121,13 +137,7 @@ function M.show(proposal)
       end
     end
   end
-  for _, id in ipairs(not old and tables.keys(proposal.rules) or {}) do
-    console.say(
-      "rule %s: %s (for other scripts, only if that is stricter)",
-      console.harmless(id),
-      proposal.rules[id]
-    )
-  end
+  show_levels(proposal)
   local grants = new_grants(proposal)
   for _, flag in ipairs(grants) do
     console.say("%s %s", console.paint("yellow", "new grant"), console.harmless(flag))

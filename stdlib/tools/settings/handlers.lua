@@ -283,6 +283,18 @@ function M.rewrite(plan, handler, terms)
   change_line(plan, handler, function() return terms end)
 end
 
+---Has a handler start plain `luahook`.
+---@param plan tools.Plan
+---@param handler tools.Handler
+function M.use_bare_name(plan, handler)
+  local server = not handler.line.head and handler.server
+  if server then return plan:set(server.file, splice.within(server.path, "command"), "luahook") end
+  change_line(plan, handler, function(line)
+    line.head = "luahook"
+    return hook_commands.terms(line)
+  end)
+end
+
 ---Whether a handler has the `powershell` that `init` writes, as opposed to none or the user's own.
 ---@param handler tools.Handler
 ---@return boolean

@@ -1,8 +1,12 @@
 -- The scripts that an entry takes from its configuration, one at a time.
 
 local configuration = require("runtime.config.apply")
+local console = require("tools.console")
+local filesystem = require("base.filesystem")
 local options = require("runtime.options")
 local packs = require("runtime.config.packs")
+local pathname = require("base.pathname")
+local suggest = require("base.suggest")
 local tables = require("base.tables")
 
 local M = {}
@@ -29,6 +33,25 @@ function M.of(entry)
       }
   end
   return list
+end
+
+---A fault for each section whose script does not exist, unless it is turned off.
+---@param sections runtime.Section[]
+---@return string[]
+function M.missing(sections)
+  local faults = {}
+  for _, section in ipairs(sections) do
+    local path = section.path --[[@as string]]
+    if section.run ~= false and not filesystem.stat(path) then
+      local hint =
+        suggest.file(pathname.basename(path), filesystem.list(pathname.dirname(path)) or {})
+      faults[#faults + 1] = ("it lists %s, which does not exist%s"):format(
+        console.short(path),
+        hint
+      )
+    end
+  end
+  return faults
 end
 
 ---The options of an entry that names only a configuration, as a plan will leave that. Raises if

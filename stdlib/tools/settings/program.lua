@@ -5,6 +5,7 @@ local config = require("runtime.config.file")
 local host_os = require("host.os")
 local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
+local shell = require("shell")
 local starter = require("tools.settings.starter")
 
 local M = {}
@@ -56,7 +57,22 @@ function M.choose(project)
   local found = M.on_path()
   local cause = not found and "luahook is not on PATH" or found and M.unfit(found)
   if not cause then return "luahook" end
-  return own, ("%s, so the hook entries use %s."):format(cause, own)
+  return own,
+    ("%s, so the hook entries use %s. Put it on PATH and run luahook init again before you \z
+    share them."):format(cause, own)
+end
+
+---Whether a shared entry starts luahook by a path that is particular to this machine.
+---@param handler tools.Handler
+---@return boolean
+function M.is_personal(handler)
+  local line = handler.line
+  local path = line.program
+  local is_literal = line.head == shell.quote(path) or handler.server ~= nil and not line.head
+  return handler.source.scope == "project"
+    and is_literal
+    and path:find("^/") ~= nil
+    and not (path:find("^/usr/") or path:find("^/opt/") or path:find("/node_modules/"))
 end
 
 return M ---@lazy

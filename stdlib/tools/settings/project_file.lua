@@ -21,6 +21,15 @@ function M.root()
   return project.around(pathname.cwd())
 end
 
+---Whether a project is a pack's own repository, and has no configuration but the pack's.
+---@param root string
+---@return boolean
+function M.is_pack(root)
+  return filesystem.stat(root .. "/" .. M.SHARED) ~= nil
+    and not filesystem.stat(root .. "/.claude/" .. M.SHARED)
+    and not filesystem.stat(root .. "/.claude/policy.lua")
+end
+
 ---Whether a file has a section for the script. One that cannot be read may have: its fault shows.
 ---@param name string
 ---@param script string
@@ -35,7 +44,7 @@ local function names(name, script)
 end
 
 ---The file beside a script, or in the project, that names it; else the project's shared one. With no
----script and no shared file, it is the local one or the user's.
+---script and no shared file, it is a pack's own, the local one or the user's.
 ---@param scripts { path: string? }[]
 ---@param root string
 ---@return string?
@@ -48,6 +57,7 @@ local function find(scripts, root)
       end
     end
   end
+  if M.is_pack(root) and not scripts[1] then return root .. "/" .. M.SHARED end
   local files = { ("%s/.claude/%s"):format(root, M.SHARED) }
   if not (scripts[1] or filesystem.stat(root .. "/.claude/policy.lua")) then
     local claude = adapters.part(adapters.default, "settings")

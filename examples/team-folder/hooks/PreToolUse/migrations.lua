@@ -2,7 +2,7 @@
 
 local path = require("path")
 
-for _, edit in ipairs((require("tool").edits())) do
+for _, edit in ipairs(require("tool").edits()) do
   if edit.kind ~= "create" and path.matches(edit.from or edit.path, "migrations/*.sql") then
     deny("This migration may already have been applied. Add a new one instead.")
   end
