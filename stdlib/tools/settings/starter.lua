@@ -12,7 +12,7 @@ M.POLICY = [[
 --
 -- on("PreToolUse", function()
 --   for _, command in ipairs(require("tool").commands()) do
---     if command.name == "npm" then deny("This repository uses pnpm.") end
+--     if command.program == "npm" then deny("This repository uses pnpm.") end
 --   end
 -- end)
 ]]
