@@ -207,7 +207,7 @@ static const struct {
   enum { DEADLINE, REQUEST, CRASH } kind;
   const char *cause;
 } signals[] = {
-    {SIGALRM, DEADLINE, "timed out (over --timeout)"},
+    {SIGALRM, DEADLINE, "timed out (over --timeout, or timeout in the configuration)"},
     {SIGTERM, REQUEST, "stopped by SIGTERM"},
     {SIGINT, REQUEST, "stopped by SIGINT"},
     {SIGHUP, REQUEST, "stopped by SIGHUP"},

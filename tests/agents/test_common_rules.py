@@ -77,7 +77,7 @@ class CommonRules(AgentCase):
         self.check(rule, lambda agent, command: [shell(agent, command)], good, bad, reason)
 
     def test_each_is_five_lines_at_most(self):
-        self.assertEqual([code.count("\n") <= 5 for code in RULES.values()], [True] * 6)
+        self.assertEqual([code.count("\n") <= 5 for code in RULES.values()], [True] * 7)
 
     def test_no_commits_on_main(self):
         good, bad = "git switch -c a && git commit -m a", "git commit -m a"
@@ -91,6 +91,10 @@ class CommonRules(AgentCase):
     def test_no_use_of_a_subcommand(self):
         good, bad = "dbmate status", "cd db && dbmate --wait down"
         self.check_commands("No use of a subcommand", good, bad, "[team.rollback]")
+
+    def test_no_changes_to_a_folder(self):
+        good, bad = "cat infra/prod/a.tf", "echo > infra/prod/a.tf"
+        self.check_commands("No changes to a folder", good, bad, "[protect.read-only]")
 
     def test_no_new_ts_ignore(self):
         self.write("a.ts", "// @ts-ignore\nlet a\n")

@@ -182,3 +182,23 @@ class Mistakes(Case):
         settings.write_text(text)
         self.tool("init")
         self.assertEqual(settings.read_text(), text)
+
+    def test_try_shows_the_name_that_a_rule_must_match(self):
+        shown = self.tool("try", "--bash", "flyctl status; ls").stdout
+        self.assertIn("flyctl status   (program: fly)\n          ls\n", shown)
+
+    def test_a_grant_to_write_is_a_path(self):
+        self.write(".claude/policy.lua", 'require("fs").write("src/a.json", "")')
+        shown = self.tool("try", "--bash", "ls").stdout
+        self.assertIn('add "src/a.json", or a folder above it, to "allow-write"', shown)
+        self.add_section("policy.lua", {"allow-write": ["*", "**/*.json"]})
+        for command in ["check", "doctor"]:
+            self.assertEqual(self.tool(command).stdout.count("is a glob"), 1)
+
+    def test_a_deleted_script_is_one_problem(self):
+        (self.project / ".claude/policy.lua").unlink()
+        self.assertRegex(self.tool("doctor").stdout, r"(?s)does not exist\n.*\n1 problem found")
+
+    def test_an_exception_without_a_date(self):
+        self.config.write_text(json.dumps({"exceptions": [{"rule": "a.b", "reason": "c"}]}))
+        self.assertIn('needs a date such as "2027-03-31"', self.tool("check").stdout)

@@ -90,6 +90,15 @@ class Commands(PackCase):
         ]:
             self.assertIn(text, self.tool(*arguments, cwd=source).stdout)
 
+    def test_a_grant_that_is_not_asked_for_is_found_before_the_pack_is_added(self):
+        script = 'on("Stop", function() os.getenv("DEPLOYER") end)'
+        source, before = self.publish({"a.lua": script}, {"scripts": {"a.lua": {}}}), self.files()
+        fault = "a.lua:1: it needs --allow-env=DEPLOYER"
+        self.assertIn(fault, self.pack("add", "../team.git", "--yes", status=2))
+        self.assertEqual(self.files(), before)
+        env = {name: value for name, value in self.env.items() if name != "CLAUDE_PROJECT_DIR"}
+        self.assertIn(fault, self.tool("check", cwd=source, env=env).stdout)
+
     def test_a_ref_is_followed(self):
         source = self.publish_rule("one")
         self.git("tag", "v1", cwd=source)

@@ -8,7 +8,7 @@ local M = {}
 
 M.PACK_NAME = "^%w[%w_.-]*$"
 
-local EXCEPTION = { rule = "string", ["until"] = "string", reason = "string", paths = "array?" }
+local EXCEPTION = { rule = "string", ["until"] = "string?", reason = "string", paths = "array?" }
 local PACK =
   { source = "string", ref = "string?", commit = "string", digest = "string", grants = "object?" }
 
@@ -34,7 +34,7 @@ local function check_exception(where, exception)
   expect.fields(where, EXCEPTION, exception)
   if not exception.rule:find("^[^*|]+$") then
     expect.wrong("'rule' in " .. where, "the id of one rule", exception.rule)
-  elseif not is_date(exception["until"]) then
+  elseif not is_date(exception["until"] or "") then
     expect.wrong("'until' in " .. where, 'a date such as "2027-03-31"', exception["until"])
   elseif not exception.reason:find("%S") then
     expect.wrong("'reason' in " .. where, "some words", exception.reason)

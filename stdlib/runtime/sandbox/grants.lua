@@ -83,14 +83,12 @@ local function refuse(kind, what)
   if not config then check.misuse("missing grant: the hook's command line needs %s", flag) end
   local script = running_file()
   local section = script and " for " .. pathname.basename(script) or ""
-  check.misuse(
-    'missing grant %s: add "%s" to "allow-%s"%s in %s',
-    flag,
-    what,
-    kind,
-    section,
-    config
-  )
+  local item = ('"%s"'):format(what)
+  if kind == "write" or kind == "read" then
+    local inside = pathname.below(what, project.roots()[1])
+    item = ('"%s", or a folder above it,'):format(inside == "" and "." or inside or what)
+  end
+  check.misuse('missing grant %s: add %s to "allow-%s"%s in %s', flag, item, kind, section, config)
 end
 
 ---@param kind "env"|"export"

@@ -8,6 +8,8 @@ local listed = require("tools.settings.listed")
 local lua_files = require("tools.lua_files")
 local options = require("runtime.options")
 local pack_folders = require("tools.packs.folder")
+local pack_grants = require("tools.packs.grants")
+local pathname = require("base.pathname")
 local project_file = require("tools.settings.project_file")
 local survey = require("tools.inspect.survey")
 local tables = require("base.tables")
@@ -33,7 +35,7 @@ end
 local function faults_of_config(path)
   local found, problem = config.read(path)
   if not found then return { problem } end
-  local faults = listed.missing(found.scripts)
+  local faults = listed.faults(tables.extend({ found.options }, found.scripts))
   for _, name in ipairs(tables.keys(found.packs or {})) do
     faults[#faults + 1] = pack_folders.fault(path, name, found.packs[name])
   end
@@ -42,7 +44,10 @@ local function faults_of_config(path)
   if not given.problem and (given.rules or given.exceptions) then
     tables.extend(faults, known_rules.faults(given, known_rules.of(given, true)))
   end
-  return tables.map(faults, function(fault) return ("%s: %s"):format(path, fault) end)
+  faults = tables.map(faults, function(fault) return ("%s: %s"):format(path, fault) end)
+  local folder = pathname.dirname(path)
+  local is_pack = folder == project_file.root() and project_file.is_pack(folder)
+  return tables.extend(faults, is_pack and pack_grants.unasked(found, folder) or {})
 end
 
 ---@param arguments string[]

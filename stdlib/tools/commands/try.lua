@@ -47,6 +47,7 @@ local function commands_of(event)
     end
     list[i] = {
       name = command.name,
+      program = command.program,
       argv = json.array(command.argv),
       cwd = command.cwd,
       shown = table.concat(shown, " "),
@@ -96,7 +97,8 @@ local function show(outcome)
     local place = command.cwd ~= event.cwd
         and ("   (in %s)"):format(command.cwd or "an unknown folder")
       or ""
-    row(i == 1 and "commands" or "", console.harmless(command.shown .. place))
+    local program = command.program ~= command.name and ("   (program: %s)"):format(command.program)
+    row(i == 1 and "commands" or "", console.harmless(command.shown .. (program or "") .. place))
   end
   row("commands", outcome.unparsed)
   local note = outcome.verdict == "none" and " (the agent's own permission rules apply)" or ""

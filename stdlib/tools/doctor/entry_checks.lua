@@ -12,6 +12,7 @@ local npm = require("tools.settings.npm")
 local pathname = require("base.pathname")
 local program = require("tools.settings.program")
 local splice = require("tools.settings.splice")
+local tables = require("base.tables")
 
 local M = {}
 
@@ -120,7 +121,9 @@ local function check_config(visit, options)
   if repeated then
     complain(("it has the key '%s' twice, and only the last counts"):format(repeated), "join them")
   end
-  for _, fault in ipairs(listed.missing(options.entries)) do
+  for _, fault in
+    ipairs(listed.faults(tables.extend({ { grants = options.grants } }, options.entries)))
+  do
     complain(fault, "fix the name, or remove it")
   end
 end

@@ -6,6 +6,7 @@ local catalog = require("tools.catalog")
 local check_matcher = require("tools.doctor.matcher_checks")
 local configuration = require("runtime.config.apply")
 local console = require("tools.console")
+local filesystem = require("base.filesystem")
 local handlers = require("tools.settings.handlers")
 local index = require("runtime.ready_made.index")
 local json = require("base.json")
@@ -118,6 +119,7 @@ end
 ---@return boolean # whether they use a ready-made guard
 local function check_run(visit, handler, script, starts, complain)
   local event, hook, options = handler.event, hook_for(visit, handler, script)
+  starts = starts and not (script and not filesystem.stat(script.path)) -- that is already reported
   hook.faulty = hook.faulty or not starts
   if script and not configuration.runs_on(script.own, event) then return false end
   local valid = handler.source.agent == adapters.default

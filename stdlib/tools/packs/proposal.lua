@@ -7,6 +7,7 @@ local fetch = require("tools.packs.fetch")
 local filesystem = require("base.filesystem")
 local folders = require("tools.packs.folder")
 local json = require("base.json")
+local pack_grants = require("tools.packs.grants")
 local packs = require("runtime.config.packs")
 local pathname = require("base.pathname")
 local show_change = require("tools.settings.show_change")
@@ -26,21 +27,6 @@ local M = {}
 ---@field rules table<string, rules.Level>
 ---@field present_rules table<string, rules.Level>
 
----All that a pack's configuration asks for.
----@param config runtime.Config
----@return table<string, string[]> # by "allow-run" and so on
-local function wanted_grants(config)
-  local grants = {}
-  for _, section in ipairs(tables.extend({ config.options }, config.scripts)) do
-    for kind, list in pairs(section.grants) do
-      local key = "allow-" .. kind
-      grants[key] = list[1] and tables.keys(tables.set(tables.extend(grants[key] or {}, list)))
-        or grants[key]
-    end
-  end
-  return grants
-end
-
 ---Raises if the pack cannot be fetched, or its configuration has a fault.
 ---@param setup tools.Setup
 ---@param wanted { name: string, source: string, ref: string?, old: runtime.PackRecord? }
@@ -52,8 +38,9 @@ function M.fetch(setup, wanted, scratch)
   local trial = ("%s/%s"):format(pathname.resolve(scratch), wanted.name)
   folders.write(trial, files)
   local ok, config = pcall(packs.read, trial)
-  if not ok then
-    local fault = tostring(config):gsub(trial:gsub("%p", "%%%0") .. "/", "")
+  local fault = not ok and tostring(config) or pack_grants.unasked(config, setup.project)[1]
+  if fault then
+    fault = fault:gsub(trial:gsub("%p", "%%%0") .. "/", "")
     error(("the pack %s has an error: %s"):format(wanted.name, fault), 0)
   end
   for _, section in ipairs(config.scripts) do
@@ -62,7 +49,7 @@ function M.fetch(setup, wanted, scratch)
     end
   end
   local record = { source = fetch.public(wanted.source), ref = wanted.ref, commit = commit }
-  record.digest, record.grants = folders.digest(files), wanted_grants(config)
+  record.digest, record.grants = folders.digest(files), pack_grants.wanted(config)
   local folder = packs.folder(setup.config, wanted.name)
   return {
     name = wanted.name,

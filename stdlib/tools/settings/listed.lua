@@ -35,20 +35,31 @@ function M.of(entry)
   return list
 end
 
----A fault for each section whose script does not exist, unless it is turned off.
+---@param path string a script that does not exist
+---@return string
+local function missing(path)
+  local names = {}
+  for _, name in ipairs(filesystem.list(pathname.dirname(path)) or {}) do
+    names[#names + 1] = not name:find("_test%.lua$") and name or nil
+  end
+  local hint = suggest.file(pathname.basename(path), names)
+  return ("it lists %s, which does not exist%s"):format(console.short(path), hint)
+end
+
+---What is wrong with a configuration's sections, although the file is valid.
 ---@param sections runtime.Section[]
 ---@return string[]
-function M.missing(sections)
+function M.faults(sections)
   local faults = {}
   for _, section in ipairs(sections) do
-    local path = section.path --[[@as string]]
-    if section.run ~= false and not filesystem.stat(path) then
-      local hint =
-        suggest.file(pathname.basename(path), filesystem.list(pathname.dirname(path)) or {})
-      faults[#faults + 1] = ("it lists %s, which does not exist%s"):format(
-        console.short(path),
-        hint
-      )
+    local is_missing = section.path and section.run ~= false and not filesystem.stat(section.path)
+    faults[#faults + 1] = is_missing and missing(section.path) or nil
+    for _, kind in ipairs({ "read", "write" }) do
+      for _, path in ipairs(section.grants[kind] or {}) do
+        local fault = '"%s" is a glob, but "allow-%s" takes files and folders'
+        faults[#faults + 1] = path ~= "*" and path:find("*", 1, true) and fault:format(path, kind)
+          or nil
+      end
     end
   end
   return faults
