@@ -117,7 +117,8 @@ class Mistakes(Case):
 
     def test_try_says_that_it_keeps_no_snapshot(self):
         self.write("notes.md", "mine")
-        self.assertIn("try keeps no snapshot", self.tool("try", "--bash", "rm notes.md").stdout)
+        shown = self.tool("try", "--bash", "rm notes.md").stdout
+        self.assertRegex(shown, r"has saved a copy.*\nwarning +try keeps no snapshot")
         self.assertNotIn("snapshot", self.tool("try", "--bash", "ls").stdout)
 
     def test_try_lists_a_background_script_only_on_its_events(self):

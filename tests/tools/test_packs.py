@@ -36,7 +36,8 @@ class Commands(PackCase):
         self.write(".gitignore", "lib/\n")
         self.publish({"lib/a.lua": "return {}", ".github/ci.yml": "", "sub/.gitignore": "*"})
         source = self.publish_rule("one")
-        self.assertIn("new file rule.lua", self.pack("add", "../team.git", "--yes"))
+        shown = self.pack("add", "../team.git", "--yes")
+        self.assertRegex(shown, r"(?s)new file rule.lua\n.*The team says no")
         record = json.loads(self.config.read_text())["packs"]["team"]
         self.assertEqual(
             (record["source"], record["commit"]),

@@ -22,7 +22,7 @@ local watch = require("tools.testing.watch")
 local FLAGS = tables.copy(events.FLAGS)
 FLAGS["--json"] = flags.SWITCH
 
-local NO_SNAPSHOT = "try keeps no snapshot, so only a real call can be undone"
+local NO_SNAPSHOT = "try keeps no snapshot. Only a real call by the agent can be undone."
 local TOOLS = adapters.part(adapters.dialect, "tools")
 
 ---@param event table
@@ -86,7 +86,8 @@ local function row(label, text)
 end
 
 ---@param outcome table
-local function show(outcome)
+---@param took_snapshot boolean
+local function show(outcome, took_snapshot)
   local event, agent = outcome.event, adapters.named(outcome.agent)
   row("agent", agent ~= adapters.default and agent.title)
   row(
@@ -127,6 +128,7 @@ local function show(outcome)
   end
   row("context", outcome.context)
   row("message", outcome.message ~= outcome.failure and outcome.message)
+  row("warning", took_snapshot and NO_SNAPSHOT)
   row("terminal", outcome.sequence)
   row("fields", next(outcome.fields) and json.encode(outcome.fields))
   row("answer", agent ~= adapters.default and outcome.stdout)
@@ -238,9 +240,8 @@ local function run(given)
   if given.json then
     console.say("%s", json.encode(outcome))
   else
-    show(outcome)
+    show(outcome, filesystem.list(scratch.path .. "/luahook/undo") ~= nil)
     row("hint", hint)
-    row("hint", filesystem.list(scratch.path .. "/luahook/undo") and NO_SNAPSHOT)
     row("hint", is_whole and settings_hint(given, event.hook_event_name, is_handled))
   end
   for _, ended in ipairs(outcome.background) do

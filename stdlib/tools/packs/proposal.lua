@@ -119,9 +119,7 @@ function M.show(proposal)
         not before and "new file" or after and "changed" or "removed",
         console.harmless(name)
       )
-      if after and old and not after:find("\0", 1, true) then
-        show_change(before or false, after)
-      end
+      if after and not after:find("\0", 1, true) then show_change(before or false, after) end
     end
   end
   show_levels(proposal)
