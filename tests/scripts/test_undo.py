@@ -59,6 +59,29 @@ class Copies(UndoCase):
             with self.subTest(command):
                 self.assertEqual(self.copied(command), files.split())
 
+    def test_a_file_that_reaches_its_loss_through_a_link(self):
+        commands = {
+            "mv a way; find src -type f -exec rm {} +": "a",
+            "mv a way; rm -f src/*": "a",
+            "mv a src; rm -f way/*": "a",
+            "mv a src; find way/ -type f -delete": "a",
+            "mv a way; git clean -f src": "a",
+            "cp a way; cp -r src/. out": "out/a",
+            "cp a src; cp -r way/. out": "out/a",
+        }
+        self.use("undo")
+        self.write("src/b", "b")
+        (self.project / "way").symlink_to("src")
+        self.commit()
+        for command, name in commands.items():
+            with self.subTest(command=command):
+                (self.project / "src/a").unlink(missing_ok=True)
+                for file in ["a", "src/b", "out/a"]:
+                    self.write(file, f"{file} before {command}")
+                self.call(command)
+                self.tool("undo")
+                self.assertEqual((self.project / name).read_text(), f"{name} before {command}")
+
     def test_a_temp_folder_is_left_out(self):
         self.env["TMPDIR"] = str(self.scratch / "temp")
         self.write("../temp/work/a", "a")

@@ -6,6 +6,7 @@ UNDO_CASES and UNDO_SEED set how many, and which.
 
 import os
 import random
+import re
 import shutil
 from shlex import quote
 
@@ -100,6 +101,12 @@ class Property(UndoCase):
         tracked = self.git("ls-files", "-z").split("\0")
         return set(tracked) - set(self.git("diff", "HEAD", "--name-only", "-z").split("\0"))
 
+    def clear_the_way(self, done):
+        """A restore deletes no new folder. It says so, and works once the user has removed that."""
+        for name in re.findall(r"^left alone (.*): it is now a folder", done.stdout, re.M):
+            shutil.rmtree(self.project / name)
+            self.tool("undo", "--force", done.stdout.split()[1].rstrip(","), f"./{name}")
+
     def test_every_lost_byte_is_asked_about_or_comes_back(self):
         self.assertGreater(len(COMMANDS), 60)
         self.use("undo")  # with no guard, which would stop the worst
@@ -125,6 +132,7 @@ class Property(UndoCase):
             }
             if lost:
                 done, restored = self.tool("undo"), restored + 1
+                self.clear_the_way(done)
                 back = tree(self.project)
                 with self.subTest(case=case, command=command):
                     self.assertEqual({name: back.get(name) for name in lost}, lost, done)

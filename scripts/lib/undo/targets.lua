@@ -99,6 +99,14 @@ local function destroys(use)
 end
 
 ---@param p string a shape
+---@return string # with the links in its known part resolved
+local function real(p)
+  if shell.is_known(p) then return path.resolve(p) or p end
+  local folder, rest = p:match("^([^\0]+)(/.*)")
+  return folder and (path.resolve(folder) or folder) .. rest or p
+end
+
+---@param p string a shape
 ---@param other string a shape
 ---@return boolean # whether one may lie in the other
 local function may_overlap(p, other)
@@ -111,6 +119,7 @@ end
 ---@param to string a shape
 ---@return boolean
 local function may_take(use, to)
+  if real(to) ~= to or real(use.path) ~= use.path then return true end -- one place has two names
   local globs = use.word and use.word.globs -- they were matched before the move
   local is_deep = globs and table.concat(globs, "\n"):find("[*?[][^\n]*/")
   return may_overlap(to, use.path) or is_deep ~= nil or globs ~= nil and searches.matcher(globs)(to)
@@ -141,7 +150,7 @@ local function is_at_risk(effects, at, arrival, is_followed)
   if not arrival or arrival.action == "write" then return true end
   local uses, move, to = effects.files, effects.files[at], arrival.path
   for _, effect in ipairs(effects.git) do
-    if may_discard(effect, to) then return true end
+    if may_discard(effect, to) or may_discard(effect, real(to)) then return true end
   end
   for i = at + 1, is_followed and #uses or 0 do
     if uses[i].command ~= move.command and destroys(uses[i]) and may_take(uses[i], to) then
@@ -195,10 +204,10 @@ end
 local function add_passed_on(list, uses, at)
   local use = uses[at]
   local source = use.source --[[@as shell.Use]]
-  local from = source.globs and path.dirname(source.path) or source.path
+  local from = real(source.globs and path.dirname(source.path) or source.path)
   local to = source.globs and (use.folder or use.path) or use.path
   for i = 1, shell.is_known(from .. to) and at - 1 or 0 do
-    local made = uses[i].writes and uses[i].command ~= use.command and uses[i].path
+    local made = uses[i].writes and uses[i].command ~= use.command and real(uses[i].path)
     if made and made:sub(1, #from + 1) == from .. "/" and shell.is_known(made) then
       add(list, to .. made:sub(#from + 1), whole)
     end
